@@ -10,6 +10,7 @@ use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Message, Target};
 
 use super::package::cargo;
+use super::spare::STAND_IN;
 use super::{Invocation, Package};
 use crate::error::{Doing, Error};
 use crate::files::{digest, write_atomically};
@@ -27,6 +28,29 @@ impl Package {
     /// Runs, say, `cargo build --lib` or `cargo test --no-run` in a target directory of our own.
     /// Gives the package's own units but for its build script, by path and with tests last.
     pub(crate) fn build(&self, subcommand: &str, arguments: &[&str]) -> Result<Vec<Unit>, Error> {
+        self.build_without(subcommand, arguments, &[])
+    }
+
+    /// The same, without the cost of dev-dependencies that no test names.
+    pub(crate) fn build_sparingly(
+        &self,
+        subcommand: &str,
+        arguments: &[&str],
+    ) -> Result<Vec<Unit>, Error> {
+        let spare = self.spare_dependencies();
+        match self.build_without(subcommand, arguments, &spare) {
+            // A macro may have named one.
+            Err(Error::Build { .. }) if !spare.is_empty() => self.build(subcommand, arguments),
+            result => result,
+        }
+    }
+
+    fn build_without(
+        &self,
+        subcommand: &str,
+        arguments: &[&str],
+        spare: &[String],
+    ) -> Result<Vec<Unit>, Error> {
         let shared = self
             .target_directory
             .join("suitesmith")
@@ -41,7 +65,18 @@ impl Package {
         for name in stale {
             command.env_remove(name);
         }
-        command.env("RUSTC_WORKSPACE_WRAPPER", self.wrapper(&shared)?);
+        let wrapper = self.wrapper(&shared)?;
+        if !spare.is_empty() {
+            let stand_in = shared.join("stand_in.rs");
+            if !stand_in.exists() {
+                write_atomically(&stand_in, STAND_IN)?;
+            }
+            // This gives way to the user's own `RUSTC_WRAPPER`.
+            command.env("CARGO_BUILD_RUSTC_WRAPPER", &wrapper);
+            command.env("SUITESMITH_SPARE", spare.join(" "));
+            command.env("SUITESMITH_STAND_IN", stand_in);
+        }
+        command.env("RUSTC_WORKSPACE_WRAPPER", wrapper);
         command.env("SUITESMITH_CALLS", &calls);
         command.env("SUITESMITH_INHERITED", inherited.join("=".as_ref()));
         let output = command.output().doing("run", "cargo")?;
@@ -96,18 +131,7 @@ impl Package {
             .args(["--package", &self.metadata.id.repr])
             .arg("--target-dir")
             .arg(target);
-        command.args(
-            selection
-                .features
-                .iter()
-                .map(|feature| format!("--features={feature}")),
-        );
-        command.args(selection.all_features.then_some("--all-features"));
-        command.args(
-            selection
-                .no_default_features
-                .then_some("--no-default-features"),
-        );
+        command.args(selection.feature_flags());
         command.args(selection.jobs.map(|jobs| format!("--jobs={}", jobs.max(1))));
         for setting in [
             "panic='unwind'",

@@ -17,7 +17,7 @@ impl Package {
         let entry = self.library()?.src_path.as_std_path();
         let folder = entry.parent().unwrap_or(entry);
         let mut files = vec![self.metadata.manifest_path.clone().into()];
-        self.sources(folder, &mut files).doing("read", folder)?;
+        self.rust_files(folder, &mut files).doing("read", folder)?;
         let read = |file: &PathBuf| fs::read(file).doing("read", file);
         let sources: Vec<_> = files.iter().map(read).collect::<Result<_, _>>()?;
 
@@ -33,13 +33,13 @@ impl Package {
         }))
     }
 
-    fn sources(&self, folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
+    pub(super) fn rust_files(&self, folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
         let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
         entries.sort_by_key(fs::DirEntry::file_name);
         for entry in entries {
             let path = entry.path();
             if entry.file_type()?.is_dir() && path != self.target_directory {
-                self.sources(&path, files)?;
+                self.rust_files(&path, files)?;
             } else if path.extension().is_some_and(|it| it == "rs") && path.is_file() {
                 files.push(path);
             }

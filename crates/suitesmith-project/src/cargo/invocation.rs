@@ -71,9 +71,14 @@ impl Invocation {
     fn parse<'a>(mut fields: impl Iterator<Item = &'a str>) -> Self {
         let directory = fields.next().unwrap_or_default().into();
         let variables = fields.by_ref().map_while(|field| field.split_once('='));
-        // The job server's descriptors were Cargo's own.
-        let variables = variables
-            .filter(|(name, _)| *name != "CARGO_MAKEFLAGS" && !name.starts_with("SUITESMITH_"));
+        // The job server and the wrapper were for Cargo's build alone.
+        let spent = [
+            "CARGO_MAKEFLAGS",
+            "CARGO_BUILD_RUSTC_WRAPPER",
+            "RUSTC_WORKSPACE_WRAPPER",
+        ];
+        let variables =
+            variables.filter(|(name, _)| !spent.contains(name) && !name.starts_with("SUITESMITH_"));
         let variables = variables
             .map(|(name, value)| (name.to_owned(), value.to_owned()))
             .collect();

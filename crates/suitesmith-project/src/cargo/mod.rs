@@ -6,6 +6,7 @@ mod compile;
 mod fingerprint;
 mod invocation;
 mod package;
+mod spare;
 
 pub(crate) use build::Unit;
 pub(crate) use compile::{Diagnostic, rendered};

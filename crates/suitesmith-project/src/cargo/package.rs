@@ -46,6 +46,16 @@ impl Selection {
             ..Self::default()
         }
     }
+
+    pub(super) fn feature_flags(&self) -> impl Iterator<Item = String> {
+        let switches = [
+            (self.all_features, "--all-features"),
+            (self.no_default_features, "--no-default-features"),
+        ];
+        let switches = switches.into_iter().filter(|(is_on, _)| *is_on);
+        let features = self.features.iter().map(|it| format!("--features={it}"));
+        features.chain(switches.map(|(_, flag)| flag.to_owned()))
+    }
 }
 
 /// One package of a workspace.

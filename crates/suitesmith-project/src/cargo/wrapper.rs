@@ -5,12 +5,22 @@ use std::process::{Command, ExitCode};
 use std::{env, fs, io};
 
 fn main() -> io::Result<ExitCode> {
-    let call: Vec<String> = env::args().skip(1).collect();
+    let mut call: Vec<String> = env::args().skip(1).collect();
+    // For a member of the workspace, Cargo may have us call ourselves.
+    if call.first() == env::args().next().as_ref() {
+        call.remove(0);
+    }
+    let variable = |name| env::var(name).unwrap_or_default();
+    let package = variable("CARGO_PKG_NAME") + "@" + &variable("CARGO_PKG_VERSION");
+    let is_spare = variable("SUITESMITH_SPARE").split(' ').any(|it| it == package);
+    if let (true, Some(root)) = (is_spare, call.iter_mut().find(|it| it.ends_with(".rs"))) {
+        *root = variable("SUITESMITH_STAND_IN");
+    }
     let name = call.iter().skip_while(|it| *it != "--crate-name").nth(1);
     let hash = call.iter().find_map(|it| it.strip_prefix("metadata="));
     if let (Some(name), Some(hash), Ok(folder)) = (name, hash, env::var("SUITESMITH_CALLS")) {
         // What Cargo inherited, a repeat of the call will inherit too. It may hold secrets.
-        let inherited = env::var("SUITESMITH_INHERITED").unwrap_or_default();
+        let inherited = variable("SUITESMITH_INHERITED");
         let variables = env::vars_os()
             .filter(|(name, _)| !inherited.split('=').any(|other| name == other))
             .map(|(name, value)| format!("{}={}", name.display(), value.display()));

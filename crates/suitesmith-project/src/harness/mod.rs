@@ -56,6 +56,9 @@ pub struct Options {
     pub mutants: bool,
     /// Whether mutants run in the package's own folder, and not in a copy of the workspace.
     pub in_place: bool,
+    /// Whether [doctests](Harness::add_doctests) are to follow. Otherwise the dev-dependencies that
+    /// no test names are not built.
+    pub doctests: bool,
 }
 
 /// One test function or doctest.

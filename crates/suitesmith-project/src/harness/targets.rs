@@ -23,7 +23,7 @@ pub(super) fn build(package: &Package, options: &Options) -> Result<Vec<Unit>, E
         (None, None) => arguments.push("--tests"),
         (None, Some(without)) => {
             let mut units = package.build("build", &arguments)?;
-            units.extend(all_tests_but(package, without, &units)?);
+            units.extend(all_tests_but(package, options, without, &units)?);
             return Ok(units);
         }
         (Some(names), _) => {
@@ -39,11 +39,28 @@ pub(super) fn build(package: &Package, options: &Options) -> Result<Vec<Unit>, E
             }
         }
     }
-    package.build("build", &arguments)
+    run(package, options, "build", &arguments)
+}
+
+fn run(
+    package: &Package,
+    options: &Options,
+    subcommand: &str,
+    arguments: &[&str],
+) -> Result<Vec<Unit>, Error> {
+    match options.doctests {
+        true => package.build(subcommand, arguments),
+        false => package.build_sparingly(subcommand, arguments),
+    }
 }
 
 /// Cargo has no flag for this, so it is told each target that `--tests` would choose.
-fn all_tests_but(package: &Package, without: &str, code: &[Unit]) -> Result<Vec<Unit>, Error> {
+fn all_tests_but(
+    package: &Package,
+    options: &Options,
+    without: &str,
+    code: &[Unit],
+) -> Result<Vec<Unit>, Error> {
     let is_on = |feature: &String| {
         let mut cfgs = code.iter().flat_map(|unit| unit.invocation.values("--cfg"));
         cfgs.any(|cfg| cfg == format!("feature=\"{feature}\""))
@@ -65,7 +82,7 @@ fn all_tests_but(package: &Package, without: &str, code: &[Unit]) -> Result<Vec<
         return Ok(Vec::new());
     }
     let arguments = arguments.iter().map(String::as_str).chain(["--no-run"]);
-    let mut units = package.build("test", &Vec::from_iter(arguments))?;
+    let mut units = run(package, options, "test", &Vec::from_iter(arguments))?;
     units.retain(is_test);
     Ok(units)
 }

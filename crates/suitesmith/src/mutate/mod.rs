@@ -41,7 +41,10 @@ pub fn mutate(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Report, Error> {
-    let mut harness = options.tests.build(package, true, progress)?;
+    progress.begin(Stage::Building, 0);
+    let mut build = options.tests.options(true);
+    build.doctests = options.doctests;
+    let mut harness = Harness::build(package, &build)?;
     let mut report = Report::new(&harness, &options.filter.choose(&harness)?);
     let tests: Vec<_> = (0..harness.tests().len()).collect();
     round(&harness, &tests, options, &mut report, progress)?;

@@ -52,6 +52,15 @@ impl Default for Tests {
 }
 
 impl Tests {
+    pub(crate) fn options(&self, mutants: bool) -> harness::Options {
+        let mut options = harness::Options::default();
+        options.targets.clone_from(&self.targets);
+        options.without.clone_from(&self.without);
+        options.mutants = mutants;
+        options.in_place = self.in_place;
+        options
+    }
+
     pub(crate) fn build(
         &self,
         package: &Package,
@@ -59,12 +68,7 @@ impl Tests {
         progress: &dyn Progress,
     ) -> Result<Harness, Error> {
         progress.begin(Stage::Building, 0);
-        let mut options = harness::Options::default();
-        options.targets.clone_from(&self.targets);
-        options.without.clone_from(&self.without);
-        options.mutants = mutants;
-        options.in_place = self.in_place;
-        Ok(Harness::build(package, &options)?)
+        Ok(Harness::build(package, &self.options(mutants))?)
     }
 }
 

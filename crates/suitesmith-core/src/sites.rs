@@ -126,7 +126,7 @@ pub struct Mutant {
     pub replacement: String,
     /// The statement that holds it.
     pub site: SiteId,
-    /// False if it did not compile.
+    /// False if it did not compile, or was left out of the build.
     pub viable: bool,
     /// The kind of fault.
     #[serde(default)]

@@ -1,3 +1,5 @@
+use suitesmith_core::sites::Operator;
+
 use crate::syntax::Cfg;
 
 /// How a crate is compiled, and what to put into it.
@@ -6,6 +8,7 @@ pub struct Options {
     pub(crate) edition: u16,
     pub(crate) cfg: Cfg,
     pub(crate) mutants: bool,
+    pub(crate) operators: Vec<Operator>,
     pub(crate) embedding: Option<Embedding>,
 }
 
@@ -23,6 +26,7 @@ impl Options {
             edition,
             cfg: Cfg::new(cfg),
             mutants: false,
+            operators: Operator::ALL.to_vec(),
             embedding: None,
         }
     }
@@ -31,6 +35,13 @@ impl Options {
     #[must_use]
     pub fn mutants(mut self, mutants: bool) -> Self {
         self.mutants = mutants;
+        self
+    }
+
+    /// Compiles in only the mutants of these operators. The others keep their ids, and are not viable.
+    #[must_use]
+    pub fn operators(mut self, operators: &[Operator]) -> Self {
+        self.operators = operators.to_vec();
         self
     }
 

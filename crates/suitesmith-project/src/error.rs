@@ -36,7 +36,7 @@ pub enum Error {
         known: Vec<String>,
     },
     /// Test processes cannot share their memory with us on this system.
-    #[error("a package's own tests can be traced only on Unix; on Windows, use WSL")]
+    #[error("a package can be run with probes only on Unix; on Windows, use WSL")]
     NeedsUnix,
     /// A test executable did not say which tests it has.
     #[error("cannot list the tests of {target}:\n{output}")]

@@ -7,7 +7,9 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use cargo_metadata::diagnostic::DiagnosticSpan;
+use suitesmith_core::sites::Operator;
 use suitesmith_instrument::{CompileError, ErrorSpan, Options, Program, SourceFile};
+use suitesmith_runtime::record::Layout;
 use suitesmith_runtime::{SOURCES, STANDALONE_CFGS};
 
 use crate::cargo::{Diagnostic, Invocation, Package, rendered};
@@ -30,23 +32,14 @@ pub(crate) struct Instrumented {
 }
 
 impl Instrumented {
-    /// Instruments the crate that `plain` compiles. Its copy and builds go in `folder`.
+    /// Instruments the crate that `plain` compiles and the package's `others`, with one site table
+    /// and the mutants of `operators`. Their copy and builds go in `folder`.
     pub fn new(
-        package: &Package,
-        plain: &Invocation,
-        folder: &Path,
-        mutants: bool,
-    ) -> Result<Self, Error> {
-        Self::together(package, plain, &[], folder, mutants)
-    }
-
-    /// The same, with the sites of the package's `other` crates in the same table.
-    pub fn together(
         package: &Package,
         plain: &Invocation,
         others: &[&Invocation],
         folder: &Path,
-        mutants: bool,
+        operators: &[Operator],
     ) -> Result<Self, Error> {
         let mut sources = Vec::new();
         let mut copies = Vec::new();
@@ -68,7 +61,9 @@ impl Instrumented {
                 copies.push(copy);
             }
         }
-        let options = Options::new(plain.edition(), &plain.cfg()?).mutants(mutants);
+        let options = Options::new(plain.edition(), &plain.cfg()?)
+            .mutants(!operators.is_empty())
+            .operators(operators);
         let program = Program::new(sources.clone(), &options)?;
         let runtime = runtime(plain, &package.target_directory.join("suitesmith/.runtime"))?;
         Ok(Self {
@@ -148,6 +143,15 @@ impl Instrumented {
                 continue 'retreat;
             }
             return Ok(());
+        }
+    }
+
+    /// The shape of its traces.
+    pub fn layout(&self) -> Layout {
+        let table = self.program.table();
+        Layout {
+            sites: table.sites.len() as u32,
+            mutants: table.mutants.len() as u32,
         }
     }
 

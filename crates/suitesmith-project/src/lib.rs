@@ -13,6 +13,7 @@ mod files;
 mod instrumented;
 mod process;
 mod refine;
+mod scratch;
 mod subject;
 mod suite;
 mod writer;

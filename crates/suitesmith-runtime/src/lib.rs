@@ -28,6 +28,8 @@
 #[doc(hidden)]
 pub mod probe;
 pub mod record;
+#[cfg(unix)]
+mod shared;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod wire;
@@ -62,6 +64,7 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "record/mod.rs",
     "record/operands.rs",
     "record/routes.rs",
+    "shared.rs",
     "wire.rs",
     "worker/allocator.rs",
     "worker/frame.rs",

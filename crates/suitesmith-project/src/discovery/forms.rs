@@ -1,8 +1,10 @@
 //! Which types are plain data, and how their values are written down and taken apart.
 
 use super::call::placeholders;
+use super::closures::closures;
 use super::library::{Definition, Library, Style, Variant};
 use super::spelling::Speller;
+use super::std_forms::standard;
 use super::ty::{Bindings, Head, Ty};
 
 #[derive(Debug, Clone)]
@@ -55,7 +57,7 @@ pub struct Case {
 }
 
 impl Case {
-    fn built(build: impl Into<String>, fields: &[Ty]) -> Self {
+    pub(super) fn built(build: impl Into<String>, fields: &[Ty]) -> Self {
         Self {
             build: build.into(),
             fields: fields.to_vec(),
@@ -63,7 +65,7 @@ impl Case {
         }
     }
 
-    fn matched(name: &str, build: &str, fields: &[Ty]) -> Self {
+    pub(super) fn matched(name: &str, build: &str, fields: &[Ty]) -> Self {
         let pattern = super::call::expand(build, |_, position| format!("a{position}"));
         let parts = (0..fields.len())
             .map(|position| format!("a{position}"))
@@ -76,7 +78,7 @@ impl Case {
         }
     }
 
-    fn seen(self, pattern: &str, parts: &[&str]) -> Self {
+    pub(super) fn seen(self, pattern: &str, parts: &[&str]) -> Self {
         let parts = parts.iter().map(|part| (*part).to_owned()).collect();
         Self {
             parts: Some((pattern.to_owned(), parts)),
@@ -155,7 +157,7 @@ pub fn syntax(library: &Library, ty: &Ty) -> (Syntax, bool) {
     (syntax, true)
 }
 
-fn primitive(name: &str) -> Syntax {
+pub(super) fn primitive(name: &str) -> Syntax {
     let bits = name
         .get(1..)
         .and_then(|bits| bits.parse().ok())
@@ -235,219 +237,4 @@ fn own(library: &Library, ty: &Ty, definition: &Definition) -> (Syntax, bool) {
     } else {
         (Syntax::Variants(cases), true)
     }
-}
-
-fn standard(library: &Library, ty: &Ty) -> Option<Syntax> {
-    let name = ty.std_name()?;
-    let path = format!("«{}»", ty.path()?);
-    let qualifier = Speller::for_tests(library).qualifier(ty);
-    let args: Vec<Ty> = ty.type_args().cloned().collect();
-    let one = |case: Case| Some(Syntax::Variants(vec![case]));
-    let bounded = |name, min, max| Ty::leaf(Head::Bounded(name, min, max));
-    let enumeration = |prefix: &str, cases: &[(&str, &[Ty])]| {
-        let case = |(name, fields): &(&str, &[Ty])| {
-            let call = if fields.is_empty() { "" } else { "($a0)" };
-            let typed = match qualifier.split_once("::<") {
-                Some((_, arguments)) if fields.len() < args.len() => {
-                    Some(format!("{prefix}{name}::<{arguments}{call}"))
-                }
-                _ => None,
-            };
-            Case {
-                typed,
-                ..Case::matched(name, &format!("{prefix}{name}{call}"), fields)
-            }
-        };
-        Some(Syntax::Variants(cases.iter().map(case).collect()))
-    };
-    let collection = |element: Ty, build: String, ordered| {
-        Some(Syntax::Sequence {
-            element,
-            kind: List::Collection { build, ordered },
-        })
-    };
-    let byte = Ty::primitive("u8");
-    match (name, &args[..]) {
-        ("String", _) => Some(Syntax::Text(Some("String::from($a0)".to_owned()))),
-        ("Box" | "Rc" | "Arc" | "Cow", [inner]) if inner.is_primitive("str") => {
-            Some(Syntax::Text(Some(format!("{qualifier}::from($a0)"))))
-        }
-        ("Box" | "Rc" | "Arc" | "Cow", [inner]) if inner.head == Head::Slice => collection(
-            inner.first_arg()?.clone(),
-            format!("{qualifier}::from(vec!$a0)"),
-            true,
-        ),
-        ("Box" | "Rc" | "Arc", [inner]) if !inner.is_unsized() => {
-            one(Case::built(format!("{path}::new($a0)"), &args).seen("_", &["&**v"]))
-        }
-        ("Cell" | "RefCell" | "Mutex" | "RwLock", [_]) => {
-            one(Case::built(format!("{path}::new($a0)"), &args))
-        }
-        ("Wrapping" | "Saturating" | "Reverse", [_]) => {
-            one(Case::matched("", &format!("{path}($a0)"), &args))
-        }
-        ("Vec", [element]) => Some(Syntax::Sequence {
-            element: element.clone(),
-            kind: List::Vec,
-        }),
-        ("VecDeque" | "BTreeSet" | "LinkedList" | "HashSet" | "BinaryHeap", [element]) => {
-            let ordered = !matches!(name, "HashSet" | "BinaryHeap");
-            collection(element.clone(), format!("{qualifier}::from($a0)"), ordered)
-        }
-        ("BTreeMap" | "HashMap", [_, _]) => collection(
-            Ty::new(Head::Tuple, args.clone()),
-            format!("{qualifier}::from($a0)"),
-            false,
-        ),
-        ("IntoIter", [element]) if ty.path() == Some("std::vec::IntoIter") => {
-            one(Case::built("$v0.into_iter()", &[element.vec()]))
-        }
-        ("Cursor", [inner]) if *inner == byte.vec() => {
-            one(Case::built(format!("{path}::new($a0)"), &args))
-        }
-        ("Cursor", [inner]) if inner.std_name() == Some("Box") => one(Case::built(
-            format!("{path}::new(vec![0_u8; $a0].into_boxed_slice())"),
-            &[bounded("usize", 0, 128)],
-        )),
-        ("Option", [_]) => enumeration("", &[("None", &[]), ("Some", &args)]),
-        ("Result", [_, _]) => enumeration("", &[("Ok", &args[..1]), ("Err", &args[1..])]),
-        ("Bound", [_]) => enumeration(
-            &format!("{path}::"),
-            &[("Unbounded", &[]), ("Included", &args), ("Excluded", &args)],
-        ),
-        ("Ordering", _) if ty.path() == Some("std::cmp::Ordering") => enumeration(
-            &format!("{path}::"),
-            &[("Less", &[]), ("Equal", &[]), ("Greater", &[])],
-        ),
-        ("Range", [end]) => {
-            one(Case::built("$a0..$a1", &[end.clone(), end.clone()])
-                .seen("_", &["&v.start", "&v.end"]))
-        }
-        ("RangeInclusive", [end]) => one(Case::built("$a0..=$a1", &[end.clone(), end.clone()])
-            .seen("_", &["v.start()", "v.end()"])),
-        ("RangeFrom", [_]) => one(Case::built("$a0..", &args)),
-        ("RangeTo", [_]) => one(Case::built("..$a0", &args)),
-        ("RangeToInclusive", [_]) => one(Case::built("..=$a0", &args)),
-        ("RangeFull", _) => one(Case::built("..", &[])),
-        ("PhantomData", _) => one(Case::built(qualifier, &[])),
-        ("PathBuf" | "OsString", _) => {
-            one(Case::built(format!("{path}::from($a0)"), &[Ty::str_ref()]))
-        }
-        ("Ipv4Addr", _) => {
-            let octets = [
-                "&v.octets()[0]",
-                "&v.octets()[1]",
-                "&v.octets()[2]",
-                "&v.octets()[3]",
-            ];
-            one(
-                Case::built(format!("{path}::new($a0, $a1, $a2, $a3)"), &vec![byte; 4])
-                    .seen("_", &octets),
-            )
-        }
-        ("NonZero", [integer]) => {
-            let Syntax::Integer(_, max) = primitive(integer.name()) else {
-                return None;
-            };
-            let names = [
-                "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128",
-                "isize",
-            ];
-            let positive = bounded(
-                names.into_iter().find(|name| *name == integer.name())?,
-                1,
-                max,
-            );
-            one(
-                Case::built(format!("{qualifier}::new($a0).unwrap()"), &[positive])
-                    .seen("_", &["&v.get()"]),
-            )
-        }
-        ("Duration", _) => Some(Syntax::Variants(durations("", "v", &Ty::primitive("u64")))),
-        ("SystemTime", _) => {
-            // Far enough for any calendar, and too near to overflow the clock.
-            let seconds = bounded("u64", 0, 1 << 39);
-            let since = "v.duration_since(«std::time::UNIX_EPOCH»).unwrap()";
-            let mut cases = durations("«std::time::UNIX_EPOCH» + ", since, &seconds);
-            for (pattern, _) in cases.iter_mut().filter_map(|case| case.parts.as_mut()) {
-                *pattern = pattern.replace("_ if", "_ if *v >= «std::time::UNIX_EPOCH» &&");
-            }
-            cases.push(Case::built(
-                "«std::time::UNIX_EPOCH» - «std::time::Duration»::from_secs($a0)",
-                &[bounded("u64", 1, 9999)],
-            ));
-            Some(Syntax::Variants(cases))
-        }
-        _ => None,
-    }
-}
-
-fn durations(prefix: &str, value: &str, seconds: &Ty) -> Vec<Case> {
-    let nanos = Ty::leaf(Head::Bounded("u32", 0, 999_999_999));
-    let (whole, part) = (
-        format!("&{value}.as_secs()"),
-        format!("&{value}.subsec_nanos()"),
-    );
-    vec![
-        Case::built(
-            format!("{prefix}«std::time::Duration»::from_secs($a0)"),
-            std::slice::from_ref(seconds),
-        )
-        .seen(&format!("_ if *{part} == 0"), &[&whole]),
-        Case::built(
-            format!("{prefix}«std::time::Duration»::new($a0, $a1)"),
-            &[seconds.clone(), nanos],
-        )
-        .seen("_ if true", &[&whole, &part]),
-    ]
-}
-
-/// A few closures of one signature: constant, passing an argument on, and testing a number.
-fn closures(library: &Library, pointer: bool, inputs: &[Ty], output: &Ty) -> Vec<Case> {
-    let closure = |used: Option<usize>, body: &str, fields: &[Ty]| {
-        let name = |position| if used == Some(position) { "x" } else { "_" };
-        let list = |parameter: &dyn Fn(usize) -> String| {
-            (0..inputs.len())
-                .map(parameter)
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
-        let head = format!("|{}|", list(&|position| name(position).to_owned()));
-        // Only with its types given does a closure take borrows of any lifetime.
-        let typed = list(&|position| {
-            format!(
-                "{}: {}",
-                name(position),
-                Speller::for_tests(library).ty(&inputs[position])
-            )
-        });
-        let stored = format!(
-            "leak(move |{typed}| {})",
-            body.replace("$a0", "Clone::clone(&$a0)")
-        );
-        Case {
-            stored: (!pointer).then_some(stored),
-            ..Case::built(format!("{head} {body}"), fields)
-        }
-    };
-    let mut cases = match output.name() {
-        _ if output.is_unit() => vec![closure(None, "()", &[])],
-        "bool" => vec![closure(None, "true", &[]), closure(None, "false", &[])],
-        name if pointer && output.is_scalar() => {
-            vec![closure(None, &format!("{name}::default()"), &[])]
-        }
-        _ if pointer => Vec::new(),
-        _ => vec![closure(None, "$a0", std::slice::from_ref(output))],
-    };
-    for (position, input) in inputs.iter().enumerate() {
-        let stars = "*".repeat(input.depth() - 1);
-        let is_integer = input.peeled().is_scalar()
-            && matches!(primitive(input.peeled().name()), Syntax::Integer(..));
-        if input == output {
-            cases.push(closure(Some(position), "x", &[]));
-        } else if is_integer && output.is_primitive("bool") {
-            cases.push(closure(Some(position), &format!("{stars}x % 2 == 0"), &[]));
-        }
-    }
-    cases
 }

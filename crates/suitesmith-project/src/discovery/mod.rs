@@ -5,6 +5,7 @@
 
 pub mod call;
 mod candidates;
+mod closures;
 pub mod forms;
 mod functions;
 mod helpers;
@@ -18,6 +19,7 @@ mod regions;
 mod rustdoc;
 mod solver;
 pub mod spelling;
+mod std_forms;
 mod std_traits;
 pub mod ty;
 

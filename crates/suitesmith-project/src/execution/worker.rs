@@ -1,11 +1,7 @@
 //! One worker process, and how to start another.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek};
-use std::os::fd::OwnedFd;
-use std::os::unix::fs::FileExt;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::ExitStatusExt;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
@@ -16,6 +12,7 @@ use suitesmith_runtime::wire::{self, progress};
 use super::{End, Run, codec};
 use crate::cargo::Invocation;
 use crate::error::{Doing, Error};
+use crate::process::socket::{self, Socket};
 use crate::process::{Confinement, Group, fix_addresses};
 
 /// How often the watchdog looks, and how many times in a row it lets one test go on. Fuel ends
@@ -37,7 +34,7 @@ pub(crate) struct Launcher {
 
 pub(super) struct Worker {
     group: Group,
-    socket: BufReader<UnixStream>,
+    socket: BufReader<Socket>,
     memory: File,
     layout: Layout,
     /// How many tests it had begun before the last request.
@@ -95,20 +92,18 @@ impl Launcher {
     }
 
     fn spawn(&self, has_fixed_addresses: bool) -> io::Result<(Worker, File)> {
-        let (ours, theirs) = UnixStream::pair()?;
-        ours.set_read_timeout(Some(TICK))?;
         // Only a worker that is corrupted stops reading.
-        ours.set_write_timeout(Some(TICK * PATIENCE_AT_START))?;
+        let (ours, theirs) = socket::pair(TICK, TICK * PATIENCE_AT_START)?;
         // Written out, since a hole that a full disk cannot fill would kill the worker later.
-        let (memory, errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        memory.write_all_at(&vec![0; progress::BYTES + self.layout.bytes()], 0)?;
+        let (mut memory, errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        memory.write_all(&vec![0; progress::BYTES + self.layout.bytes()])?;
         let mut command = Command::new(&self.executable);
         command
             .current_dir(&self.directory)
             .env_clear()
             .envs(self.library_path.iter().cloned());
         command
-            .stdin(OwnedFd::from(theirs))
+            .stdin(theirs)
             .stdout(memory.try_clone()?)
             .stderr(errors.try_clone()?);
         if has_fixed_addresses {
@@ -172,10 +167,14 @@ impl Worker {
         wire::receive(&mut Patient(&mut self.socket), &mut self.response)
     }
 
+    fn read(&self, at: usize, bytes: &mut [u8]) -> io::Result<()> {
+        (&self.memory).seek(SeekFrom::Start(at as u64))?;
+        (&self.memory).read_exact(bytes)
+    }
+
     fn word(&self, word: usize) -> u64 {
         let mut bytes = [0; 8];
-        self.memory
-            .read_exact_at(&mut bytes, word as u64 * 8)
+        self.read(word * 8, &mut bytes)
             .map_or(0, |()| u64::from_ne_bytes(bytes))
     }
 
@@ -195,21 +194,17 @@ impl Worker {
             ..Run::default()
         };
         let mut memory = vec![0; self.layout.bytes()];
-        if self
-            .memory
-            .read_exact_at(&mut memory, progress::BYTES as u64)
-            .is_ok()
-        {
+        if self.read(progress::BYTES, &mut memory).is_ok() {
             codec::read_record(
                 &record::salvage(&memory, self.layout),
                 self.layout,
                 &mut run,
             );
         }
-        run.end = match status.map(|status| status.signal()) {
+        run.end = match status {
             None => End::TimedOut,
-            Some(None) => End::Exited,
-            Some(Some(libc::SIGSYS)) => End::Forbidden,
+            Some(status) if status.code().is_some() => End::Exited,
+            Some(status) if Confinement::has_ended(status) => End::Forbidden,
             _ if self.word(progress::REFUSED) != 0 => End::OutOfMemory,
             _ => End::Crashed,
         };

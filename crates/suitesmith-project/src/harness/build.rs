@@ -1,17 +1,19 @@
 //! Repeating Cargo's build of the tests on the instrumented copy.
 
 use std::env::consts::EXE_SUFFIX;
-use std::fs::{self, File};
+use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::Target;
+use suitesmith_core::sites::Operator;
 
 use super::{
     Exclusion, Executable, Harness, Kind, Options, Test, TestId, Tree, libtest, parallel, targets,
 };
 use crate::cargo::{Invocation, Unit, rendered};
 use crate::error::Doing;
+use crate::files::lock;
 use crate::instrumented::{Instrumented, relative};
 use crate::{Error, Package, write_atomically};
 
@@ -49,7 +51,8 @@ impl Harness {
         };
         // Tests look for the package's binaries one folder above their own.
         let deps = folder.join("deps");
-        let instrumented = Instrumented::together(package, first, others, &deps, options.mutants)?;
+        let operators = if options.mutants { Operator::ALL } else { &[] };
+        let instrumented = Instrumented::new(package, first, others, &deps, operators)?;
         let library = match libraries.first() {
             Some(unit) => Some((
                 with_dev_dependencies(&unit.invocation, &tests),
@@ -226,14 +229,6 @@ impl Harness {
         }
         Ok(self.add(executable, tests))
     }
-}
-
-fn lock(folder: &Path) -> Result<File, Error> {
-    fs::create_dir_all(folder).doing("create", folder)?;
-    let path = folder.join(".lock");
-    let file = File::create(&path).doing("create", &path)?;
-    file.lock().doing("lock", &path)?;
-    Ok(file)
 }
 
 fn with_dev_dependencies(library: &Invocation, tests: &[Unit]) -> Invocation {

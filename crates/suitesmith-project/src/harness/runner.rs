@@ -9,14 +9,14 @@ use std::time::{Duration, Instant};
 
 use suitesmith_core::sites::MutantId;
 use suitesmith_core::trace::Trace;
-use suitesmith_runtime::record::{self, Channels, Layout};
+use suitesmith_runtime::record::{self, Channels};
 use tempfile::TempDir;
 
 use super::record::Record;
 use super::{Executable, Harness, Kind, Test, TestId, Tree, libtest};
 use crate::Error;
 use crate::error::Doing;
-use crate::process::Group;
+use crate::process::{Group, Keeper};
 
 /// How much of a failed run's output is kept, from its end.
 const MAX_OUTPUT: u64 = 1 << 18;
@@ -129,6 +129,7 @@ pub struct Runner<'a> {
     folder: TempDir,
     memory: File,
     output: File,
+    keeper: Keeper,
 }
 
 impl<'a> Runner<'a> {
@@ -142,6 +143,7 @@ impl<'a> Runner<'a> {
             harness,
             memory: create("trace")?,
             output: create("output")?,
+            keeper: Keeper::new().doing("run", "/bin/sh")?,
             folder,
         };
         runner.clear_temporary()?;
@@ -210,11 +212,7 @@ impl<'a> Runner<'a> {
         tests: &[TestId],
         conditions: &Conditions,
     ) -> io::Result<Run> {
-        let table = self.harness.table();
-        let layout = Layout {
-            sites: table.sites.len() as u32,
-            mutants: table.mutants.len() as u32,
-        };
+        let layout = self.harness.instrumented.layout();
         let Conditions {
             channels,
             mutant,
@@ -241,7 +239,7 @@ impl<'a> Runner<'a> {
         let started = Instant::now();
         let mut group = Group::spawn(&mut command)?;
         group.limit_memory(MAX_MEMORY);
-        let status = group.wait(timeout)?;
+        let status = self.keeper.guard(&mut group, |group| group.wait(timeout))?;
         let elapsed = started.elapsed();
 
         self.memory.rewind()?;

@@ -8,8 +8,8 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
 use std::sync::Arc;
 
 use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetError, Scope};
@@ -124,6 +124,11 @@ struct Rules {
 }
 
 impl Confinement {
+    /// Whether the process was killed for what it tried.
+    pub fn has_ended(status: ExitStatus) -> bool {
+        status.signal() == Some(libc::SIGSYS)
+    }
+
     /// Gives `None` if this kernel cannot confine.
     pub fn new() -> Option<Self> {
         let action = SECCOMP_RET_KILL_PROCESS;

@@ -10,9 +10,13 @@ mod addresses;
 )]
 mod confinement;
 mod group;
+mod keeper;
 mod memory;
+#[cfg_attr(not(unix), path = "no_socket.rs")]
+pub(crate) mod socket;
 
 pub(crate) use addresses::fix_addresses;
 pub(crate) use confinement::Confinement;
 pub(crate) use group::Group;
+pub(crate) use keeper::Keeper;
 pub use memory::PeakMemory;

@@ -1,6 +1,7 @@
 //! Which of a library's functions are tested.
 
 use regex::Regex;
+use suitesmith_core::sites::Operator;
 
 use crate::discovery::call::{Call, Role};
 use crate::discovery::model::Model;
@@ -18,8 +19,8 @@ pub struct Scope {
     pub exclude: Vec<Regex>,
     /// Whether to call functions that may do I/O even where they cannot be confined.
     pub allow_io: bool,
-    /// Whether to compile mutants in, as is the default.
-    pub mutants: bool,
+    /// The kinds of mutant to compile in, which guide the search and choose assertions. By default, all.
+    pub operators: Vec<Operator>,
     /// Whether to compile probes in, as is the default. Without them traces are empty and nothing
     /// limits a loop, so this serves only to measure what they cost.
     pub probes: bool,
@@ -31,13 +32,22 @@ impl Default for Scope {
             only: Vec::new(),
             exclude: Vec::new(),
             allow_io: false,
-            mutants: true,
+            operators: Operator::ALL.to_vec(),
             probes: true,
         }
     }
 }
 
 impl Scope {
+    /// Builds that differ are kept apart, so that each can be reused.
+    pub(super) fn folder(&self) -> &'static str {
+        match (self.probes, self.operators.is_empty()) {
+            (false, _) => "generate-without-probes",
+            (true, true) => "generate-without-mutants",
+            (true, false) => "generate",
+        }
+    }
+
     pub(super) fn excludes(&self, item: &str) -> bool {
         self.exclude.iter().any(|pattern| pattern.is_match(item))
     }

@@ -32,7 +32,7 @@ fn rustc_accepts_random_tests() {
     let subject = Subject::build(
         &package,
         &Scope {
-            mutants: false,
+            operators: Vec::new(),
             ..Scope::default()
         },
     )

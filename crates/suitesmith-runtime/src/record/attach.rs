@@ -94,25 +94,15 @@ pub fn prepare(layout: Layout, channels: Channels, fuel: u64, mutant: Option<u32
 /// Does not allocate, since the global allocator may itself be probed.
 #[cfg(unix)]
 fn install_from_environment() {
-    use std::ffi::{c_char, c_int, c_long, c_void};
+    use std::ffi::{c_char, c_int};
     use std::fs::File;
-    use std::os::fd::FromRawFd;
+    use std::os::fd::{AsFd, FromRawFd};
 
     unsafe extern "C" {
         fn getenv(name: *const c_char) -> *const c_char;
         fn open(path: *const c_char, flags: c_int, ...) -> c_int;
-        fn mmap(
-            at: *mut c_void,
-            length: usize,
-            protection: c_int,
-            flags: c_int,
-            file: c_int,
-            offset: c_long,
-        ) -> *mut c_void;
     }
     const O_RDWR: c_int = 2;
-    const PROT_READ_WRITE: c_int = 3;
-    const MAP_SHARED: c_int = 1;
 
     let mut name = [0; FILE_VARIABLE.len() + 1];
     name[..FILE_VARIABLE.len()].copy_from_slice(FILE_VARIABLE.as_bytes());
@@ -135,20 +125,12 @@ fn install_from_environment() {
         if length < size_of::<Header>() {
             return;
         }
-        let start = mmap(
-            ptr::null_mut(),
-            length,
-            PROT_READ_WRITE,
-            MAP_SHARED,
-            descriptor,
-            0,
-        );
-        if start.addr() == usize::MAX {
+        let Some(start) = crate::shared::map(file.as_fd(), length) else {
             return;
-        }
+        };
         let header: &Header = &*start.cast();
         if header.magic.get() == MAGIC && layout_of(header).bytes() <= length {
-            INSTALLED.store(start.cast(), Ordering::Release);
+            INSTALLED.store(start, Ordering::Release);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The worker's descriptors, shared memory and clock.
 
-use std::ffi::{c_int, c_long, c_void};
+use std::ffi::c_int;
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd};
@@ -11,18 +11,7 @@ use crate::wire::progress;
 
 unsafe extern "C" {
     fn dup2(from: c_int, to: c_int) -> c_int;
-    fn mmap(
-        at: *mut c_void,
-        length: usize,
-        protection: c_int,
-        flags: c_int,
-        file: c_int,
-        offset: c_long,
-    ) -> *mut c_void;
 }
-
-const PROT_READ_WRITE: c_int = 3;
-const MAP_SHARED: c_int = 1;
 
 static UNSHARED: [AtomicU64; progress::BYTES / 8] = [const { AtomicU64::new(0) }; _];
 static PROGRESS: AtomicPtr<AtomicU64> = AtomicPtr::new(UNSHARED.as_ptr().cast_mut());
@@ -34,21 +23,12 @@ pub(super) fn attach(layout: Layout) -> io::Result<File> {
     let socket = io::stdin().as_fd().try_clone_to_owned()?;
     // Read-only, as confinement forbids opening for writing. Rust ignores the errors that result.
     let null = File::open("/dev/null")?;
+    let start = crate::shared::map(io::stdout().as_fd(), progress::BYTES + layout.bytes());
+    let start = start.ok_or_else(io::Error::last_os_error)?;
+    PROGRESS.store(start.cast(), Relaxed);
     // SAFETY: the parent made the file this long and zeroed, and only reads it.
     unsafe {
-        let start = mmap(
-            std::ptr::null_mut(),
-            progress::BYTES + layout.bytes(),
-            PROT_READ_WRITE,
-            MAP_SHARED,
-            1,
-            0,
-        );
-        if start.addr() == usize::MAX {
-            return Err(io::Error::last_os_error());
-        }
-        PROGRESS.store(start.cast(), Relaxed);
-        record::install(start.cast::<u8>().add(progress::BYTES), layout);
+        record::install(start.add(progress::BYTES), layout);
         for standard in 0..3 {
             dup2(null.as_raw_fd(), standard);
         }

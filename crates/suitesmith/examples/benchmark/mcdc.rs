@@ -22,7 +22,7 @@ const MAX_INPUTS: usize = 1 << 17;
 
 pub fn run(package: &Package, systems: &[System]) -> Result {
     let mut scope = Scope::default();
-    scope.mutants = false;
+    scope.operators.clear();
     let subject = Subject::build(package, &scope)?;
     let (table, effort) = (subject.table(), Effort::Time(Duration::from_secs(600)));
     let symbolic = Symbolic::new(&subject, Solver::z3()?)?;

@@ -100,7 +100,7 @@ impl Problem<Sequences> for Library<'_> {
             only,
             exclude,
             allow_io,
-            mutants,
+            operators,
             ..
         } = &self.scope;
         let [only, exclude] =
@@ -113,7 +113,7 @@ impl Problem<Sequences> for Library<'_> {
             "only": only,
             "exclude": exclude,
             "allow_io": allow_io,
-            "mutants": mutants,
+            "operators": operators,
             "mutation_score": self.is_scored,
         }))
     }

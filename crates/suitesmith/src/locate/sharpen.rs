@@ -59,7 +59,7 @@ pub(super) fn sharpen(
     }
     progress.begin(Stage::Building, 0);
     let mut scope = Scope::default();
-    scope.mutants = false;
+    scope.operators.clear();
     let subject = match Subject::build(baseline.harness.package(), &scope) {
         Err(error @ (project::Error::NoLibrary(_) | project::Error::NothingCallable { .. })) => {
             added.notes.push(error.to_string());

@@ -37,7 +37,7 @@ impl Body<'_> {
             mutant.replacement.insert(0, ' ');
         }
         mutant.site = self.scope.statement.0;
-        mutant.viable = true;
+        mutant.viable = self.context.options.operators.contains(&operator);
         mutant.operator = operator;
         self.plan.table.mutants.push(mutant);
         patch.mutants = if patch.mutants.is_empty() {

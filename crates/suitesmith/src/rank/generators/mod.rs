@@ -190,7 +190,9 @@ pub fn measure(
     progress.begin(Stage::Building, 0);
     let mut scope = Scope::default();
     (scope.only, scope.exclude) = (settings.only.clone(), settings.exclude.clone());
-    scope.mutants = scores.needs_mutants();
+    if !scores.needs_mutants() {
+        scope.operators.clear();
+    }
     let subject = Subject::build(package, &scope)?;
     let symbolic = solver
         .map(|solver| Symbolic::new(&subject, solver))

@@ -19,23 +19,30 @@ fn bare(field: &str) -> &str {
     field.trim_matches(|c: char| c.is_whitespace() || c == '"' || SEPARATORS.contains(&c))
 }
 
-/// The lines that hold something, with their numbers, from below the header if there is one.
-fn records(text: &str) -> impl Iterator<Item = (usize, &str)> {
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = text.trim_start_matches('\u{feff}').lines();
-    let lines = (1..).zip(lines.flat_map(|line| line.split('\r')).map(bare));
-    let header = lines.clone().find(|(_, line)| {
+    (1..).zip(lines.flat_map(|line| line.split('\r')).map(bare))
+}
+
+fn header(text: &str) -> Option<(usize, &str)> {
+    lines(text).find(|(_, line)| {
         let first = bare(line.split(SEPARATORS).next().unwrap_or_default());
         first.eq_ignore_ascii_case("name") || first.eq_ignore_ascii_case("component")
-    });
-    lines
-        .skip(header.map_or(0, |(number, _)| number))
-        .filter(|(_, line)| !line.is_empty())
+    })
+}
+
+/// The lines that hold something, with their numbers, from below the header if there is one.
+fn records(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let below = lines(text).skip(header(text).map_or(0, |(number, _)| number));
+    below.filter(|(_, line)| !line.is_empty())
 }
 
 pub(super) fn statements(path: &Path, text: &str) -> Result<Vec<Statement>, ReadError> {
-    let statements: Vec<_> = records(text)
-        .map(|(_, name)| Statement::new(name))
-        .collect();
+    if let Some((line, _)) = header(text).filter(|(_, header)| header.contains(SEPARATORS)) {
+        let problem = "more than one column, which cannot be told from a name: keep only the names";
+        return Err(malformed(path, line, problem));
+    }
+    let statements = Vec::from_iter(records(text).map(|(_, name)| Statement::new(name)));
     if statements.is_empty() {
         return Err(malformed(
             path,

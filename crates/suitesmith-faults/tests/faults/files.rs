@@ -2,10 +2,10 @@ use std::fs;
 
 use suitesmith_faults::gzoltar::{self, Report};
 
-const SPECTRA: &str =
+pub const SPECTRA: &str =
     "name\napp.util$Sum#add(int,int):7\napp.util$Sum$Inner#get():12\n$Main#main():3\n";
-const MATRIX: &str = "1 0 1 +\n1 1 0 -\n";
-const TESTS: &str = "name,outcome,runtime,stacktrace\nSumTest#adds[1,2],PASS,10,\nSumTest#gets,FAIL,12,Error: \"a, PASS\n";
+pub const MATRIX: &str = "1 0 1 +\n1 1 0 -\n";
+pub const TESTS: &str = "name,outcome,runtime,stacktrace\nSumTest#adds[1,2],PASS,10,\nSumTest#gets,FAIL,12,Error: \"a, PASS\n";
 
 /// An error comes back without the folder's path.
 pub fn read(files: &[(&str, &str)]) -> Result<Report, String> {
@@ -17,7 +17,7 @@ pub fn read(files: &[(&str, &str)]) -> Result<Report, String> {
     gzoltar::read(folder.path()).map_err(|error| error.to_string().replace(&prefix, ""))
 }
 
-fn read_new(spectra: &str, matrix: &str, tests: &str) -> Result<Report, String> {
+pub fn read_new(spectra: &str, matrix: &str, tests: &str) -> Result<Report, String> {
     read(&[
         ("spectra.csv", spectra),
         ("matrix.txt", matrix),
@@ -138,5 +138,14 @@ fn a_bad_list_is_named_with_its_line() {
         read(&[("spectra", SPECTRA)])
             .unwrap_err()
             .ends_with("has no matrix.txt")
+    );
+}
+
+#[test]
+fn a_second_column_of_statements_is_refused() {
+    let error = read_new(&SPECTRA.replace('\n', ",note\n"), MATRIX, TESTS).unwrap_err();
+    assert!(
+        error.starts_with("spectra.csv:1: more than one column"),
+        "{error}"
     );
 }

@@ -237,8 +237,7 @@ impl<'a> Runner<'a> {
             command.args(names);
         }
         let started = Instant::now();
-        let mut group = Group::spawn(&mut command)?;
-        group.limit_memory(MAX_MEMORY);
+        let mut group = Group::spawn_guarded(&mut command, MAX_MEMORY)?;
         let status = self.keeper.guard(&mut group, |group| group.wait(timeout))?;
         let elapsed = started.elapsed();
 

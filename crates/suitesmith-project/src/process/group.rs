@@ -42,20 +42,37 @@ impl Group {
         })
     }
 
-    /// On Linux, makes allocations fail from now on once the process has this many bytes.
-    pub fn limit_memory(&self, bytes: u64) {
+    /// The same without the cost of a fork, for a process that a [`Keeper`](super::Keeper) guards.
+    /// On Linux its allocations fail once it has `bytes`.
+    pub fn spawn_guarded(command: &mut Command, bytes: u64) -> io::Result<Self> {
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(command, 0);
+        let child = command.spawn()?;
         #[cfg(target_os = "linux")]
-        {
+        for (resource, most) in [
+            (libc::RLIMIT_CORE, 0),
+            (libc::RLIMIT_DATA, bytes as libc::rlim_t),
+        ] {
             let limit = libc::rlimit {
-                rlim_cur: bytes as libc::rlim_t,
-                rlim_max: bytes as libc::rlim_t,
+                rlim_cur: most,
+                rlim_max: most,
             };
-            let id = self.child.id() as libc::pid_t;
             // SAFETY: the child has not been reaped, and the only pointer is to a live value.
-            unsafe { libc::prlimit(id, libc::RLIMIT_DATA, &limit, std::ptr::null_mut()) };
+            unsafe {
+                libc::prlimit(
+                    child.id() as libc::pid_t,
+                    resource,
+                    &limit,
+                    std::ptr::null_mut(),
+                )
+            };
         }
         #[cfg(not(target_os = "linux"))]
         let _ = bytes;
+        Ok(Self {
+            child,
+            status: None,
+        })
     }
 
     /// Waits for the process to end by itself, and gives `None` if it had to be killed.
@@ -65,13 +82,32 @@ impl Group {
             if started.elapsed() > limit {
                 return self.kill().map(|_| None);
             }
-            // Most tests end at once, and the others are not worth watching closely.
-            std::thread::sleep(
-                (started.elapsed() / 16)
-                    .clamp(Duration::from_micros(100), Duration::from_millis(20)),
-            );
+            self.pause(started.elapsed());
         }
         self.kill().map(Some)
+    }
+
+    /// Sleeps a little, or on Linux until the process ends if that is sooner.
+    fn pause(&self, waited: Duration) {
+        const LONGEST: Duration = Duration::from_millis(20);
+        #[cfg(target_os = "linux")]
+        // SAFETY: the child has not been reaped, the descriptor is ours to close, and the only
+        // pointer is to a live value.
+        unsafe {
+            let fd = libc::syscall(libc::SYS_pidfd_open, self.child.id(), 0) as libc::c_int;
+            if fd >= 0 {
+                let mut end = libc::pollfd {
+                    fd,
+                    events: libc::POLLIN,
+                    revents: 0,
+                };
+                libc::poll(&mut end, 1, LONGEST.as_millis() as libc::c_int);
+                libc::close(fd);
+                return;
+            }
+        }
+        // Most tests end at once, and the others are not worth watching closely.
+        std::thread::sleep((waited / 16).clamp(Duration::from_micros(100), LONGEST));
     }
 
     /// Ends the whole group. Gives the leader's status, which is its own if it had ended already.

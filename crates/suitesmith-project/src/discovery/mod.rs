@@ -21,6 +21,8 @@ mod solver;
 pub mod spelling;
 mod std_forms;
 mod std_traits;
+#[cfg(test)]
+mod tests;
 pub mod ty;
 
 use std::collections::BTreeSet;

@@ -230,3 +230,6 @@ fn constant(operand: Operand<'_>) -> Constant {
         Operand::Bytes(bytes) => Constant::Bytes(bytes.into()),
     }
 }
+
+#[cfg(test)]
+mod fuzz;

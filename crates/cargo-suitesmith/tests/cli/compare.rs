@@ -1,8 +1,6 @@
 //! `compare`, on a copy of the sample crate.
 
 use std::fs;
-use std::path::Path;
-use std::process::Command;
 
 use serde_json::Value;
 use suitesmith::compare::{Arm, Experiment, Library};
@@ -13,32 +11,17 @@ use suitesmith::search::algorithms::Avm;
 use suitesmith::search::{AlgorithmKind, Budget};
 use tempfile::TempDir;
 
+use crate::support::{Ran, suitesmith, temporary};
+
 fn sample() -> TempDir {
-    let copy = tempfile::tempdir().unwrap();
-    fs::create_dir(copy.path().join("src")).unwrap();
-    for file in ["Cargo.toml", "src/lib.rs"] {
-        let original = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("sample")
-            .join(file);
-        fs::copy(original, copy.path().join(file)).unwrap();
-    }
-    copy
+    temporary("sample")
 }
 
-/// The document that it printed, or its error.
-fn compare(folder: &TempDir, arguments: &str) -> Result<Value, String> {
-    let output = Command::new(env!("CARGO_BIN_EXE_cargo-suitesmith"))
-        .args(["suitesmith", "compare", "--json"])
-        .args(arguments.split(' '))
-        .current_dir(folder)
-        .env("CARGO_TARGET_DIR", folder.path().join("target"))
-        .output()
-        .unwrap();
-    match output.status.code() {
-        Some(0) => Ok(serde_json::from_slice(&output.stdout).unwrap()),
-        Some(1) => Err(String::from_utf8(output.stderr).unwrap()),
-        _ => panic!("{output:?}"),
-    }
+fn compare(folder: &TempDir, arguments: &str) -> Ran {
+    Ran::of(&mut suitesmith(
+        folder.path(),
+        &format!("compare --json {arguments}"),
+    ))
 }
 
 fn mean(arm: &Value, measure: &str) -> f64 {
@@ -50,11 +33,11 @@ fn every_algorithm_covers_a_real_crate_and_shards_make_one_report() {
     let sample = sample();
     let arms = Vec::from_iter(AlgorithmKind::ALL.iter().map(|kind| kind.name())).join(",");
     let command = format!("--algorithms {arms} --runs 2 --evaluations 300 --output out");
-    let half = compare(&sample, &format!("{command} --shard 1/2")).unwrap();
+    let half = compare(&sample, &format!("{command} --shard 1/2")).json(0);
     assert_eq!(half["missing"], AlgorithmKind::ALL.len());
     assert!(!sample.path().join("out/report.html").exists());
 
-    let whole = compare(&sample, &format!("{command} --shard 0/2 .")).unwrap();
+    let whole = compare(&sample, &format!("{command} --shard 0/2 .")).json(0);
     for (position, kind) in AlgorithmKind::ALL.iter().enumerate() {
         let arm = &whole["algorithms"][position];
         assert!(arm["name"] == kind.name() && arm["runs"] == 2, "{arm}");
@@ -66,12 +49,11 @@ fn every_algorithm_covers_a_real_crate_and_shards_make_one_report() {
     let runs = fs::read_to_string(sample.path().join("out/runs.csv")).unwrap();
     assert_eq!(runs.lines().count(), 1 + 2 * AlgorithmKind::ALL.len());
     assert!(sample.path().join("out/report.html").exists());
-    assert_eq!(compare(&sample, &command).unwrap(), whole);
+    assert_eq!(compare(&sample, &command).json(0), whole);
 
-    let refusal = |command: &str| compare(&sample, command).unwrap_err();
-    assert!(refusal(&command.replace("300", "301")).contains("`budget.evaluations` was 300"));
+    compare(&sample, &command.replace("300", "301")).assert_refused("`budget.evaluations` was 300");
     fs::write(sample.path().join("src/lib.rs"), "pub fn other() {}").unwrap();
-    assert!(refusal(&command).contains("`problems.quota.settings.package.sources` was"));
+    compare(&sample, &command).assert_refused("`problems.quota.settings.package.sources` was");
 }
 
 #[test]
@@ -81,7 +63,7 @@ fn seeding_finds_the_units_and_so_kills_more_mutants() {
         &sample(),
         &format!("{arms} --only Size --mutation-score -o out"),
     )
-    .unwrap();
+    .json(0);
     for measure in ["branch_coverage", "mutation_score"] {
         let [seeded, unseeded] = [0, 1].map(|arm| mean(&report["algorithms"][arm], measure));
         assert!(
@@ -94,11 +76,8 @@ fn seeding_finds_the_units_and_so_kills_more_mutants() {
 #[test]
 fn a_bad_arm_is_refused_before_anything_is_built() {
     let sample = sample();
-    let error = compare(&sample, "--algorithms mosa,pso:inertia=2 -o out").unwrap_err();
-    assert!(
-        error.contains("in the arm `pso:inertia=2`: `inertia` must be from 0 to 1"),
-        "{error}"
-    );
+    compare(&sample, "--algorithms mosa,pso:inertia=2 -o out")
+        .assert_refused("in the arm `pso:inertia=2`: `inertia` must be from 0 to 1");
     assert!(!sample.path().join("target").exists() && !sample.path().join("out").exists());
 }
 

@@ -7,25 +7,13 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::support::{Ran, suitesmith, temporary};
+
 struct Locks(TempDir);
 
 impl Locks {
     fn new() -> Self {
-        let locks = Self(tempfile::tempdir().unwrap());
-        for (name, text) in [
-            (
-                "Cargo.toml",
-                "[package]\nname = \"locks\"\nedition = \"2024\"\n[workspace]\n",
-            ),
-            ("src/lib.rs", include_str!("../fixtures/locks/src/lib.rs")),
-            (
-                "tests/written.rs",
-                include_str!("../fixtures/locks/tests/written.rs"),
-            ),
-        ] {
-            suitesmith::project::write_atomically(&locks.path(name), text).unwrap();
-        }
-        locks
+        Self(temporary("tests/fixtures/locks"))
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -33,35 +21,13 @@ impl Locks {
     }
 
     fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-suitesmith"));
-        command
-            .arg("suitesmith")
-            .args(arguments.split(' '))
-            .current_dir(self.0.path());
-        command.env("CARGO_TARGET_DIR", self.path("target"));
-        command
+        suitesmith(self.0.path(), arguments)
     }
 
     #[track_caller]
     fn json(&self, arguments: &str) -> Value {
-        let output = self.command(arguments).arg("--json").output().unwrap();
-        assert!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        serde_json::from_slice(&output.stdout).unwrap()
+        Ran::of(self.command(arguments).arg("--json")).json(0)
     }
-}
-
-#[track_caller]
-fn assert_refused(command: &mut Command, words: &str) {
-    let output = command.output().unwrap();
-    let message = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        output.status.code() == Some(1) && message.contains(words),
-        "{message}"
-    );
 }
 
 /// The value of `field` for each generator of the one function, best first.
@@ -82,12 +48,12 @@ fn without_z3_the_solver_says_how_to_install_it() {
         "rank generators --generators pso,symbolic-mcdc",
     ] {
         let toolchain = PathBuf::from(env!("CARGO"));
-        assert_refused(
+        Ran::of(
             locks
                 .command(arguments)
                 .env("PATH", toolchain.parent().unwrap()),
-            "apt install z3",
-        );
+        )
+        .assert_refused("apt install z3");
     }
 }
 
@@ -102,10 +68,7 @@ fn what_cannot_be_ranked_is_refused_before_any_build() {
         ("--suite written", "such as fuzzed=90s"),
         ("--columns speed", "unknown feature `speed`"),
     ] {
-        assert_refused(
-            &mut locks.command(&format!("rank generators {arguments}")),
-            words,
-        );
+        Ran::of(&mut locks.command(&format!("rank generators {arguments}"))).assert_refused(words);
     }
 }
 

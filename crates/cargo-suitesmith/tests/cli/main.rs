@@ -8,6 +8,8 @@ mod generate;
 mod locks;
 mod rank;
 #[cfg(unix)]
+mod real;
+#[cfg(unix)]
 mod support;
 #[cfg(unix)]
 mod trial;

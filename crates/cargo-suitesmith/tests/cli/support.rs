@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
+use tempfile::TempDir;
 
 /// A fresh copy of one of this crate's folders.
 pub fn copy(original: &str, name: &str) -> PathBuf {
@@ -13,6 +14,16 @@ pub fn copy(original: &str, name: &str) -> PathBuf {
     copy_tree(
         &Path::new(env!("CARGO_MANIFEST_DIR")).join(original),
         &folder,
+    );
+    folder
+}
+
+/// The same, in a folder that goes with the test.
+pub fn temporary(original: &str) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    copy_tree(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join(original),
+        folder.path(),
     );
     folder
 }

@@ -93,7 +93,7 @@ impl Package {
                 && !it.target.is_custom_build()
             {
                 units.push(Unit {
-                    invocation: Invocation::read(&calls.join(file))?,
+                    invocation: self.invocation(&calls.join(file))?,
                     target: it.target,
                 });
             }
@@ -107,6 +107,19 @@ impl Package {
         }
         units.sort_by_key(|unit| (unit.invocation.has("--test"), unit.target.src_path.clone()));
         Ok(units)
+    }
+
+    /// A call that the wrapper noted. It saw its directory with links resolved, and Cargo did not.
+    fn invocation(&self, file: &Path) -> Result<Invocation, Error> {
+        let mut call = Invocation::read(file)?;
+        let is_same = |it: &&Path| it.canonicalize().is_ok_and(|real| real == call.directory);
+        if let Some(named) = [&self.workspace_root, self.root()]
+            .into_iter()
+            .find(is_same)
+        {
+            call.directory = named.to_owned();
+        }
+        Ok(call)
     }
 
     /// Builds the library as it is, and gives the call that did so.

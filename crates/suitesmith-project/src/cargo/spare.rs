@@ -44,8 +44,11 @@ impl Package {
                     open.extend(edges.map(|it| &it.pkg));
                 }
             }
-            let name = |id| format!("{}@{}", metadata[id].name, metadata[id].version);
-            BTreeSet::from_iter(reached.into_iter().map(name))
+            let packages = metadata
+                .packages
+                .iter()
+                .filter(|it| reached.contains(&it.id));
+            BTreeSet::from_iter(packages.map(|it| format!("{}@{}", it.name, it.version)))
         };
         let needed = reached(&|edge| words.contains(edge.name.as_str()));
         Vec::from_iter(&reached(&|_| true) - &needed)
@@ -56,6 +59,8 @@ impl Package {
         command
             .current_dir(self.root())
             .args(["--format-version=1", "--filter-platform=host-tuple"])
+            .arg("--manifest-path")
+            .arg(&self.metadata.manifest_path)
             .args(self.selection.feature_flags());
         serde_json::from_slice(&command.output().ok()?.stdout).ok()
     }

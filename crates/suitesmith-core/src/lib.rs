@@ -1,6 +1,24 @@
 //! Genomes, traces and the traits through which Suitesmith's libraries meet.
 //!
-//! This crate does no I/O and knows neither Cargo nor Rust's syntax.
+//! This crate does no I/O and knows neither Cargo nor Rust's syntax. A [`Variation`] makes and
+//! varies genomes, an [`Executor`] turns tests into traces, and a [`Criterion`] judges those.
+//!
+//! ```
+//! use suitesmith_core::{BitStrings, Variation, stream};
+//!
+//! // A (1+1) evolutionary algorithm fills a string with ones.
+//! let (bits, mut rng) = (BitStrings::new(20), stream(7, 0));
+//! let ones = |genome: &[bool]| genome.iter().filter(|bit| **bit).count();
+//! let mut parent = bits.random(&mut rng);
+//! for _ in 0..2000 {
+//!     let mut child = parent.clone();
+//!     bits.mutate(&mut child, &mut rng);
+//!     if ones(&child) >= ones(&parent) {
+//!         parent = child;
+//!     }
+//! }
+//! assert_eq!(ones(&parent), 20);
+//! ```
 
 pub mod api;
 pub mod laws;

@@ -1,8 +1,28 @@
 //! A real Cargo package: its metadata, its builds with probes, and the tests that run in them.
 //!
 //! This is the only crate of Suitesmith that knows Cargo. All that it builds goes under the
-//! package's `target/suitesmith/`.
+//! package's `target/suitesmith/`. A [`Subject`] is a library built with probes, and [`Workers`]
+//! run tests on it for any search. The `suitesmith` crate does whole jobs with them.
+//!
+//! ```
+//! use suitesmith_project::{Package, Selection, write_atomically};
+//!
+//! let folder = std::env::temp_dir().join(format!("teens-{}", std::process::id()));
+//! write_atomically(&folder.join("Cargo.toml"), "[package]\nname = 'teens'")?;
+//! write_atomically(&folder.join("src/lib.rs"), "pub fn is_teen(age: u8) -> bool { age > 12 }")?;
+//!
+//! let package = Package::open(&Selection::at(&folder))?;
+//! # #[cfg(unix)] {
+//! let subject = suitesmith_project::Subject::build(&package, &Default::default())?;
+//! assert_eq!(subject.table().functions[0].name, "is_teen");
+//! assert!(subject.table().mutants.iter().any(|it| it.replacement == ">="));
+//! # }
+//! std::fs::remove_dir_all(folder)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+// What is hidden serves the `suitesmith` crate, and may change in any release.
+#[doc(hidden)]
 pub mod harness;
 
 mod cargo;
@@ -20,10 +40,17 @@ mod writer;
 
 pub use cargo::{Package, Selection};
 pub use error::Error;
-pub use execution::{Attempt, Workers};
+#[doc(hidden)]
+pub use execution::Attempt;
+pub use execution::Workers;
 pub use files::write_atomically;
+#[doc(hidden)]
 pub use process::PeakMemory;
-pub use refine::{Aims, Draft, Finding};
+pub use refine::{Aims, Finding};
+#[doc(hidden)]
+pub use refine::{Draft, Evidence, Picker};
 pub use subject::{Scope, Skipped, Subject};
-pub use suite::{Destination, Source, Suite};
+#[doc(hidden)]
+pub use suite::Destination;
+pub use suite::{Source, Suite};
 pub use suitesmith_runtime::record::Channels;

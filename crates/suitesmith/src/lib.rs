@@ -1,4 +1,32 @@
 //! Search-based test generation for Rust: the libraries under one name, and each job as one call.
+//!
+//! | Feature | Adds | Default |
+//! |---|---|---|
+//! | `project` | The jobs on a Cargo package: `generate`, `mutate`, `locate`, `score`, `compare` | Yes |
+//! | `macros` | `#[instrument]`, for search in your own process | Yes |
+//! | `symbolic` | Symbolic execution | With `project` |
+//! | `proptest` | Strategies that search | No |
+//!
+//! ```
+//! # #[cfg(all(unix, feature = "project"))] {
+//! use suitesmith::generate::{Settings, generate};
+//! use suitesmith::project::{Package, Selection, write_atomically};
+//! use suitesmith::search::Cancellation;
+//!
+//! let folder = std::env::temp_dir().join(format!("doors-{}", std::process::id()));
+//! write_atomically(&folder.join("Cargo.toml"), "[package]\nname = 'doors'")?;
+//! write_atomically(&folder.join("src/lib.rs"), "pub fn opens(code: u32) -> bool { code == 4711 }")?;
+//!
+//! let mut settings = Settings::default();
+//! settings.evaluations = Some(1000);
+//! generate(&Package::open(&Selection::at(&folder))?, &settings, &Cancellation::new(), |_| {})?;
+//!
+//! let suite = std::fs::read_to_string(folder.join("tests/suitesmith.rs"))?;
+//! assert!(suite.contains("assert!(opens(4711));"));
+//! std::fs::remove_dir_all(folder)?;
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub use suitesmith_core as core;
 pub use suitesmith_faults as faults;

@@ -62,6 +62,8 @@ pub enum View {
     Field,
     Inspector,
     Debug,
+    /// It may follow how std grows its collections, which no release promises.
+    Capacity,
 }
 
 impl Call {

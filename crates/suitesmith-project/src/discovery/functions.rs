@@ -75,7 +75,10 @@ pub fn calls(library: &Library, instance: &Instance<'_>) -> Vec<Call> {
             .as_ref()
             .is_none_or(|of| of.std_name().is_none() || call.stem == "len")
     {
-        call.view = Some(View::Inspector);
+        call.view = Some(match call.stem.contains("capacity") {
+            true => View::Capacity,
+            false => View::Inspector,
+        });
     }
     vec![awaited(formatted(call), function.is_async)]
 }

@@ -126,7 +126,7 @@ impl Choice<'_, '_, '_> {
             Some((
                 (
                     !claim.is_whole(),
-                    self.view(it) == Some(View::Debug),
+                    self.view(it).filter(|view| *view >= View::Debug),
                     Reverse(self.kills(it)),
                     self.view(it),
                     claim.weight(),

@@ -1,128 +1,193 @@
 //! Further tests for a suite that is to locate faults.
 //!
 //! A statement stands out in a ranking if the tests through it have little else in common, and if
-//! they all fail when it is wrong. So tests are picked for their paths, from the inputs that kill
-//! most on each path, and they keep every assertion that kills.
+//! they fail when it is wrong. So candidates are gathered for their paths, picked for how they
+//! rank the mutants, and keep every assertion that kills.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use suitesmith_core::sites::{SiteId, SiteKind, SiteTable};
+use suitesmith_core::Rng;
+use suitesmith_core::sequence::Test;
+use suitesmith_core::sites::{MutantId, SiteId, SiteKind, SiteTable};
+use suitesmith_core::trace::Trace;
 
 use super::examiner::Examiner;
 use super::selection::Chosen;
 use super::specimen::Specimen;
-use super::{Need, parts};
+use super::{Need, assertions, hunt, parts};
 use crate::error::Error;
 
-pub(super) type Pick = dyn Fn(&[Vec<SiteId>], &[Vec<SiteId>]) -> Vec<usize>;
-
+/// For each test that may be added, how many paths are shortlisted.
+const PATHS: usize = 3;
 /// How many tests with the same path compete for its place.
-const RIVALS: usize = 4;
+const RIVALS: usize = 2;
+/// How many variations of each test of the suite compete too, and how many are tried for that.
+/// They are the likeliest to kill the mutants that only it kills.
+const NEIGHBOURS: usize = 4;
+const VARIATIONS: usize = 24;
 
-pub(super) fn extend(
-    examiner: &mut Examiner<'_, '_>,
-    specimens: &[Specimen],
-    chosen: Vec<Chosen>,
-    pick: &Pick,
-) -> Result<Vec<Chosen>, Error> {
-    let (subject, table) = (examiner.subject, examiner.subject.table());
-    let wholes = specimens.iter().map(Specimen::base);
-    let tests = wholes
-        .flat_map(|whole| {
-            parts::checks(subject, &examiner.views, &whole)
-                .into_iter()
-                .chain([whole])
-        })
-        .collect();
-    let mut by_path: BTreeMap<Vec<SiteId>, Vec<Specimen>> = BTreeMap::new();
-    // A test that expects a panic passes under nearly any fault.
-    for specimen in examiner
-        .examine(tests)?
-        .into_iter()
-        .flatten()
-        .filter(|it| it.expected_panic().is_none())
-    {
-        by_path
-            .entry(path(table, &specimen))
-            .or_default()
-            .push(specimen);
+/// What one test runs and kills.
+#[derive(Debug)]
+pub struct Evidence<'a> {
+    /// With no mutant.
+    pub trace: &'a Trace,
+    /// In order.
+    pub kills: Vec<MutantId>,
+}
+
+/// Chooses tests to add to a suite. Each method gives at most `limit` positions in `candidates`.
+pub trait Picker {
+    /// By their sites alone.
+    fn shortlist(
+        &self,
+        suite: &[Vec<SiteId>],
+        candidates: &[Vec<SiteId>],
+        limit: usize,
+    ) -> Vec<usize>;
+
+    /// By what they kill too.
+    fn pick(&self, suite: &[Evidence<'_>], candidates: &[Evidence<'_>], limit: usize)
+    -> Vec<usize>;
+}
+
+impl Examiner<'_, '_> {
+    /// The `chosen` tests, and at most `limit` more that are made from `wholes`.
+    pub(super) fn extend(
+        &mut self,
+        wholes: Vec<Test>,
+        chosen: Vec<Chosen>,
+        limit: usize,
+        picker: &dyn Picker,
+        rng: &mut Rng,
+    ) -> Result<Vec<Chosen>, Error> {
+        let own = self.as_written(&chosen)?;
+        let mut tests = self.shortlist(wholes, &own, PATHS * limit, picker)?;
+        tests.extend(self.neighbours(&chosen, rng)?);
+        let mut watched = self.watch(tests)?;
+        self.steady(&mut watched, 2)?;
+        let watched = Vec::from_iter(watched.into_iter().flatten().map(|it| (it, Vec::new())));
+        let candidates = self.as_written(&watched)?;
+
+        let picks = picker.pick(&evidence(&own), &evidence(&candidates), limit);
+        let picked = picks.into_iter().filter_map(|it| candidates.get(it));
+        let added = Vec::from_iter(picked.map(|it| (it.clone(), it.needs().collect())));
+        let added = self.minimise(&added)?;
+        self.with_every_assertion(chosen.into_iter().chain(added))
     }
-    let own = examiner.examine(chosen.iter().map(|(it, _)| it.base()).collect())?;
-    let own: Vec<_> = own.iter().flatten().map(|it| path(table, it)).collect();
-    let (paths, mut rivals): (Vec<_>, Vec<_>) = by_path.into_iter().unzip();
-    let mut added = Vec::new();
-    for position in pick(&own, &paths)
-        .into_iter()
-        .filter(|it| *it < paths.len())
-    {
-        added.extend(keenest(
-            examiner,
-            std::mem::take(&mut rivals[position]),
-            &paths[position],
-        )?);
-    }
-    let added = examiner.minimise(&added)?;
-    let (specimens, needs): (Vec<Specimen>, Vec<Vec<Need>>) =
-        chosen.into_iter().chain(added).unzip();
-    let mut all: Vec<Chosen> = Vec::new();
-    for (specimen, mut needs) in with_all_kills(examiner, specimens)?.into_iter().zip(needs) {
-        let own = specimen
-            .kills
+
+    /// Each test with only the views that it asserts through, and with all its kills.
+    fn as_written(&mut self, chosen: &[Chosen]) -> Result<Vec<Specimen>, Error> {
+        let tests = chosen
             .iter()
-            .filter(|(_, it)| !(it.claims - specimen.views).is_empty());
-        needs.extend(own.map(|(mutant, _)| Need::Kill(*mutant)));
-        if all.iter().all(|(other, _)| other.test != specimen.test) {
-            all.push((specimen, needs));
-        }
+            .map(|(it, needs)| assertions::choose(self, it, needs).0);
+        let specimens = self.examine(tests.collect())?;
+        self.with_all_kills(specimens.into_iter().flatten().collect())
     }
-    Ok(all)
+
+    /// The parts of `wholes` whose paths best tell statements apart.
+    fn shortlist(
+        &mut self,
+        wholes: Vec<Test>,
+        own: &[Specimen],
+        limit: usize,
+        picker: &dyn Picker,
+    ) -> Result<Vec<Test>, Error> {
+        let table = self.subject.table();
+        let tests = wholes.into_iter().flat_map(|whole| {
+            let checks = parts::checks(self.subject, &self.views, &whole);
+            checks.into_iter().chain([whole])
+        });
+        let mut by_path: BTreeMap<Vec<SiteId>, Vec<Specimen>> = BTreeMap::new();
+        for specimen in self
+            .examine(tests.collect())?
+            .into_iter()
+            .flatten()
+            .filter(can_fail)
+        {
+            by_path
+                .entry(path(table, &specimen))
+                .or_default()
+                .push(specimen);
+        }
+        let own = Vec::from_iter(own.iter().map(|it| path(table, it)));
+        let (paths, mut rivals): (Vec<_>, Vec<_>) = by_path.into_iter().unzip();
+        let mut tests = Vec::new();
+        for position in picker.shortlist(&own, &paths, limit) {
+            let mut rivals = rivals
+                .get_mut(position)
+                .map(std::mem::take)
+                .unwrap_or_default();
+            rivals.sort_by_key(|it| (Reverse(it.infected().count()), it.cost()));
+            rivals.dedup_by(|a, b| a.test == b.test);
+            tests.extend(rivals.into_iter().take(RIVALS).map(|it| it.test));
+        }
+        Ok(tests)
+    }
+
+    /// For each test, variations that take other paths and infect most of what it is kept to kill.
+    fn neighbours(&mut self, chosen: &[Chosen], rng: &mut Rng) -> Result<Vec<Test>, Error> {
+        let (sequences, table) = (self.workers.sequences(), self.subject.table());
+        let mut tests = Vec::new();
+        for (specimen, needs) in chosen {
+            let wanted = BTreeSet::from_iter(needs.iter().filter_map(Need::mutant));
+            let shared = |it: &Specimen| it.infected().filter(|it| wanted.contains(it)).count();
+            let parent = specimen.base();
+            let children = (0..VARIATIONS).map(|_| hunt::child(&sequences, &parent, rng));
+            let children = children.flat_map(|it| parts::independent(&self.subject.api, &it));
+            let children = self.examine(children.collect())?.into_iter().flatten();
+            let mut children =
+                Vec::from_iter(children.filter(can_fail).filter(|it| shared(it) > 0));
+            children.sort_by_cached_key(|it| (Reverse(shared(it)), it.cost()));
+            let mut seen = BTreeSet::new();
+            children.retain(|it| it.test != parent && seen.insert(path(table, it)));
+            tests.extend(children.into_iter().take(NEIGHBOURS).map(|it| it.test));
+        }
+        Ok(tests)
+    }
+
+    /// Each test once, needed for all that it can kill without a further view.
+    fn with_every_assertion(
+        &mut self,
+        chosen: impl Iterator<Item = Chosen>,
+    ) -> Result<Vec<Chosen>, Error> {
+        let (specimens, needs): (Vec<Specimen>, Vec<Vec<Need>>) = chosen.unzip();
+        let mut all: Vec<Chosen> = Vec::new();
+        for (specimen, mut needs) in self.with_all_kills(specimens)?.into_iter().zip(needs) {
+            let kills = specimen.kills.iter();
+            let own = kills.filter(|(_, it)| !(it.claims - specimen.views).is_empty());
+            needs.extend(own.map(|(mutant, _)| Need::Kill(*mutant)));
+            if all.iter().all(|(other, _)| other.test != specimen.test) {
+                all.push((specimen, needs));
+            }
+        }
+        Ok(all)
+    }
+
+    fn with_all_kills(&mut self, mut specimens: Vec<Specimen>) -> Result<Vec<Specimen>, Error> {
+        let infections = self.infections(&specimens).into_iter();
+        let pairs =
+            infections.flat_map(|(mutant, all)| all.into_iter().map(move |it| (mutant, it)));
+        self.fill_matrix(&mut specimens, pairs.collect())?;
+        Ok(specimens)
+    }
+}
+
+/// A test that expects a panic passes under nearly any fault.
+fn can_fail(specimen: &Specimen) -> bool {
+    specimen.expected_panic().is_none()
+}
+
+fn evidence(specimens: &[Specimen]) -> Vec<Evidence<'_>> {
+    let each = specimens.iter().map(|it| Evidence {
+        trace: &it.run.trace,
+        kills: it.kills.keys().copied().collect(),
+    });
+    each.collect()
 }
 
 fn path(table: &SiteTable, specimen: &Specimen) -> Vec<SiteId> {
     let sites = specimen.run.trace.hits.iter().map(|hit| hit.site);
-    let mut sites: Vec<SiteId> = sites
-        .filter(|site| table.sites[*site as usize].kind != SiteKind::Condition)
-        .collect();
-    sites.sort_unstable();
-    sites
-}
-
-/// The rival that kills most on its path.
-fn keenest(
-    examiner: &mut Examiner<'_, '_>,
-    mut rivals: Vec<Specimen>,
-    path: &[SiteId],
-) -> Result<Option<Chosen>, Error> {
-    rivals.sort_by_key(|it| (Reverse(it.infected().count()), it.cost()));
-    rivals.dedup_by(|a, b| a.test == b.test);
-    let mut watched =
-        examiner.watch(rivals.into_iter().take(RIVALS).map(|it| it.test).collect())?;
-    examiner.steady(&mut watched, 2)?;
-    let watched = with_all_kills(examiner, watched.into_iter().flatten().collect())?;
-    // Kills in what only a view runs would draw the view into the test, and blur its path.
-    let is_on_path = |need: &Need| {
-        need.site(examiner.subject.table())
-            .is_some_and(|site| path.binary_search(&site).is_ok())
-    };
-    let chosen = watched
-        .into_iter()
-        .map(|it| (it.needs().filter(is_on_path).collect::<Vec<_>>(), it));
-    Ok(chosen
-        .max_by_key(|(needs, it)| (needs.len(), Reverse(it.cost())))
-        .map(|(needs, it)| (it, needs)))
-}
-
-fn with_all_kills(
-    examiner: &mut Examiner<'_, '_>,
-    mut specimens: Vec<Specimen>,
-) -> Result<Vec<Specimen>, Error> {
-    let infections = examiner.infections(&specimens).into_iter();
-    let pairs = infections.flat_map(|(mutant, positions)| {
-        positions
-            .into_iter()
-            .map(move |position| (mutant, position))
-    });
-    examiner.fill_matrix(&mut specimens, pairs.collect())?;
-    Ok(specimens)
+    let sites = sites.filter(|site| table.sites[*site as usize].kind != SiteKind::Condition);
+    Vec::from_iter(BTreeSet::from_iter(sites))
 }

@@ -7,6 +7,7 @@ use suitesmith_core::sites::MutantId;
 use suitesmith_runtime::record::Channels;
 
 use super::needs::{Aims, Need};
+use super::parts;
 use super::specimen::Specimen;
 use super::views::{Layered, Views};
 use crate::error::Error;
@@ -49,6 +50,20 @@ impl<'w, 'a> Examiner<'w, 'a> {
     ) -> Result<Vec<Run>, Error> {
         let jobs: Vec<Job<'_>> = tests.into_iter().map(Job::new).collect();
         self.workers.run(&jobs, self.workers.channels() | more)
+    }
+
+    /// The independent parts of what ran of the tests, each once.
+    pub fn parts(&mut self, tests: &[&Test]) -> Result<Vec<Test>, Error> {
+        let runs = self.run(tests.iter().copied(), Channels::NONE)?;
+        let executed = tests
+            .iter()
+            .zip(&runs)
+            .map(|(test, run)| parts::executed(test, run));
+        let parts = executed.flat_map(|test| parts::independent(&self.subject.api, &test));
+        let mut seen = BTreeSet::new();
+        Ok(parts
+            .filter(|part| seen.insert(format!("{part:?}")))
+            .collect())
     }
 
     fn specimen(&mut self, test: Test, run: Run) -> Option<Specimen> {

@@ -19,9 +19,10 @@ use std::collections::BTreeSet;
 
 use suitesmith_core::Rng;
 use suitesmith_core::sequence::Test;
-use suitesmith_core::sites::{MutantId, SiteId};
+use suitesmith_core::sites::MutantId;
 use suitesmith_runtime::record::Channels;
 
+pub use diagnosis::{Evidence, Picker};
 use examiner::{Examiner, TRIES};
 pub use findings::Finding;
 use hunt::Hunt;
@@ -36,12 +37,13 @@ use crate::suite::{Case, Expectation, Suite};
 
 /// The most tests of the search on which a mutant is tried before it is hunted.
 const MOST_TRIES: usize = 16 * TRIES;
+/// How many tests a suite for diagnosis may have, for every two that it would have otherwise.
+const TESTS_FOR_TWO: usize = 5;
 
 /// The tests of a search, on their way to being a [`Suite`].
 pub struct Draft<'w, 'a> {
     examiner: Examiner<'w, 'a>,
     specimens: Vec<Specimen>,
-    diagnosis: Option<Box<diagnosis::Pick>>,
 }
 
 impl<'w, 'a> Draft<'w, 'a> {
@@ -49,23 +51,12 @@ impl<'w, 'a> Draft<'w, 'a> {
     pub fn new(workers: &'w mut Workers<'a>, tests: &[&Test], aims: Aims) -> Result<Self, Error> {
         workers.set_deadline(None);
         let mut examiner = Examiner::new(workers, aims);
-        let runs = examiner.run(tests.iter().copied(), Channels::NONE)?;
-        let executed = tests
-            .iter()
-            .zip(&runs)
-            .map(|(test, run)| parts::executed(test, run));
-        let mut seen = BTreeSet::new();
-        let parts = executed.flat_map(|test| parts::independent(&examiner.subject.api, &test));
-        let mut specimens = examiner.watch(
-            parts
-                .filter(|part| seen.insert(format!("{part:?}")))
-                .collect(),
-        )?;
+        let parts = examiner.parts(tests)?;
+        let mut specimens = examiner.watch(parts)?;
         examiner.steady(&mut specimens, 2)?;
         let mut draft = Self {
             examiner,
             specimens: specimens.into_iter().flatten().collect(),
-            diagnosis: None,
         };
         draft.find_killers()?;
         Ok(draft)
@@ -116,22 +107,32 @@ impl<'w, 'a> Draft<'w, 'a> {
         Ok(())
     }
 
-    /// Asks for further tests that tell statements apart, each asserting all that can kill a
-    /// mutant. `pick` gets the sites of the suite's tests and of the candidates, and gives the
-    /// positions of those to add.
-    pub fn diagnose(
-        &mut self,
-        pick: impl Fn(&[Vec<SiteId>], &[Vec<SiteId>]) -> Vec<usize> + 'static,
-    ) {
-        self.diagnosis = Some(Box::new(pick));
-    }
-
     /// Chooses tests, minimises them, gives them assertions, and adds a test for each finding.
     pub fn finish(mut self) -> Result<Suite<'a>, Error> {
-        let mut chosen = self.examiner.select(&self.specimens)?;
-        if let Some(pick) = &self.diagnosis {
-            chosen = diagnosis::extend(&mut self.examiner, &self.specimens, chosen, &**pick)?;
-        }
+        let chosen = self.examiner.select(&self.specimens)?;
+        self.suite(chosen)
+    }
+
+    /// The same, with further tests that tell statements apart. Some may come from `gathered`.
+    pub fn finish_for_diagnosis(
+        mut self,
+        gathered: &[Test],
+        picker: &dyn Picker,
+        rng: &mut Rng,
+    ) -> Result<Suite<'a>, Error> {
+        let chosen = self.examiner.select(&self.specimens)?;
+        let plain = Suite::new(self.examiner.subject, self.cases(chosen.clone())?);
+        let most = plain.tests() * TESTS_FOR_TWO / 2;
+        let limit = most.saturating_sub(chosen.len()).max(chosen.len() / 2);
+        let mut tests = self.examiner.parts(&Vec::from_iter(gathered))?;
+        tests.extend(self.specimens.iter().map(Specimen::base));
+        let chosen = self.examiner.extend(tests, chosen, limit, picker, rng)?;
+        let mut suite = self.suite(chosen)?;
+        suite.spread(most);
+        Ok(suite)
+    }
+
+    fn suite(&mut self, chosen: Vec<Chosen>) -> Result<Suite<'a>, Error> {
         let mut cases = self.cases(chosen)?;
         for (test, run, finding) in findings::gather(self.examiner.workers)? {
             cases.push(Case::new(test, run, Expectation::Fails(finding)));

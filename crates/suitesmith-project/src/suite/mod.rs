@@ -23,6 +23,8 @@ use crate::refine::{Finding, Need};
 use crate::subject::Subject;
 use crate::writer::Layout;
 
+const MAX_MERGED: usize = 6;
+
 /// Minimised tests with their assertions.
 #[derive(Debug, Clone)]
 pub struct Suite<'a> {
@@ -33,6 +35,8 @@ pub struct Suite<'a> {
     /// The module that holds the tests, if they join a file that is there.
     pub(crate) module: Option<String>,
     pub(crate) has_remarks: bool,
+    /// The most one-line cases that share a function.
+    pub(crate) merged: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -113,6 +117,23 @@ impl<'a> Suite<'a> {
             allows: BTreeSet::new(),
             module: None,
             has_remarks: false,
+            merged: MAX_MERGED,
+        }
+    }
+
+    /// How many functions it has, but for those of findings.
+    pub(crate) fn tests(&self) -> usize {
+        let functions = Layout::new(self).functions.into_iter();
+        functions
+            .filter(|it| !self.cases[it.cases[0]].is_finding())
+            .count()
+    }
+
+    /// Lets as few cases share a function as `most` functions allow, since sharing blurs a spectrum.
+    pub(crate) fn spread(&mut self, most: usize) {
+        self.merged = 1;
+        while self.merged < MAX_MERGED && self.tests() > most {
+            self.merged += 1;
         }
     }
 

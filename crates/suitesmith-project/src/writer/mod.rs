@@ -2,6 +2,7 @@
 
 mod assertion;
 mod body;
+mod details;
 mod expression;
 mod gate;
 mod imports;
@@ -21,9 +22,6 @@ use title::Title;
 
 use crate::subject::Subject;
 use crate::suite::{Case, Expectation, Suite};
-
-/// The most one-line cases that share a function.
-const MAX_MERGED: usize = 6;
 
 /// Functions that tests may call, which match the worker's own.
 const HELPERS: [(&str, &str); 3] = [
@@ -134,8 +132,10 @@ impl Layout {
             }
         }
         let mut taken = imports.names();
-        for group in groups(pieces) {
-            layout.add_function(suite, &group, &imports, &mut taken);
+        let groups = groups(pieces, suite.merged);
+        let titles = Vec::from_iter(groups.iter().map(|group| shared_title(group)));
+        for (group, name) in groups.iter().zip(title::names(&titles)) {
+            layout.add_function(suite, group, &imports, variables::unique(&name, &mut taken));
         }
         if let Some(module) = &suite.module {
             layout
@@ -162,17 +162,9 @@ impl Layout {
         suite: &Suite<'_>,
         group: &[Piece<'_>],
         imports: &Imports,
-        taken: &mut BTreeSet<String>,
+        name: String,
     ) {
         let first = &group[0];
-        let mut title = first.title.clone();
-        if group
-            .iter()
-            .any(|it| it.title.circumstance != title.circumstance)
-        {
-            title.circumstance.clear();
-        }
-        let name = variables::unique(&title.name(), taken);
         let cases: Vec<usize> = group.iter().map(|it| it.position).collect();
         let needs: Vec<_> = group.iter().flat_map(|it| it.case.needs.clone()).collect();
         let mut head: Vec<String> = remark::write(suite.subject, &needs)
@@ -261,19 +253,25 @@ impl<'a> Piece<'a> {
 }
 
 /// One-line cases of the same call and outcome read best as a table.
-fn groups(pieces: Vec<Piece<'_>>) -> Vec<Vec<Piece<'_>>> {
+fn groups(pieces: Vec<Piece<'_>>, most: usize) -> Vec<Vec<Piece<'_>>> {
     let mut groups: Vec<Vec<Piece<'_>>> = Vec::new();
     for piece in pieces {
         match groups
             .iter_mut()
             .rev()
-            .find(|group| group.len() < MAX_MERGED && group[0].may_join(&piece))
+            .find(|group| group.len() < most && group[0].may_join(&piece))
         {
             Some(group) => group.push(piece),
             None => groups.push(vec![piece]),
         }
     }
     groups
+}
+
+fn shared_title(group: &[Piece<'_>]) -> Title {
+    let mut title = group[0].title.clone();
+    group.iter().for_each(|piece| title.share(&piece.title));
+    title
 }
 
 fn allowing(marker: &str, lints: &BTreeSet<String>) -> Option<Line> {

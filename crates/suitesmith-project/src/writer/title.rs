@@ -1,16 +1,22 @@
 //! Names a test for what it calls and what happens.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use heck::ToSnakeCase;
 use suitesmith_core::api::TypeId;
 use suitesmith_core::sequence::{Statement, Value, Variable};
 
 use super::body::last_segment;
+use super::details;
 use crate::discovery::call::{Call, Role};
 use crate::discovery::forms::Syntax;
 use crate::execution::{End, Step};
 use crate::refine::claim::part_types;
 use crate::subject::Subject;
 use crate::suite::{Case, Expectation};
+
+/// A detail that would make a name longer than this is left out.
+const MAX_NAME: usize = 80;
 
 /// The parts of a name, in an order that follows the source.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,6 +26,8 @@ pub(super) struct Title {
     pub call: String,
     pub outcome: String,
     pub circumstance: String,
+    /// What else may tell it from a test of the same name, the most telling first.
+    pub details: [String; 4],
 }
 
 impl Title {
@@ -37,14 +45,44 @@ impl Title {
             call: [owner(&call.item), &call.stem].join("_").to_snake_case(),
             outcome: outcome(subject, case, variable, call),
             circumstance: circumstance.unwrap_or_default(),
+            details: details::of(subject, case, variable),
         }
     }
 
-    pub fn name(&self) -> String {
+    /// Leaves out what does not also hold of `other`.
+    pub fn share(&mut self, other: &Self) {
+        let own = self.details.iter_mut().chain([&mut self.circumstance]);
+        let pairs = own.zip(other.details.iter().chain([&other.circumstance]));
+        pairs
+            .filter(|(own, other)| own != other)
+            .for_each(|(own, _)| own.clear());
+    }
+
+    fn name(&self) -> String {
         [&*self.call, &self.outcome, &self.circumstance]
             .join("_")
             .to_snake_case()
     }
+}
+
+/// The name of each title, with the details that tell it from the others.
+pub(super) fn names(titles: &[Title]) -> Vec<String> {
+    let mut names: Vec<String> = titles.iter().map(Title::name).collect();
+    for kind in 0..Title::default().details.len() {
+        let mut seen: BTreeMap<String, BTreeSet<&String>> = BTreeMap::new();
+        for (name, title) in names.iter().zip(titles) {
+            seen.entry(name.clone())
+                .or_default()
+                .insert(&title.details[kind]);
+        }
+        for (name, title) in names.iter_mut().zip(titles) {
+            let longer = format!("{name}_{}", title.details[kind]).to_snake_case();
+            if seen[name].len() > 1 && longer.len() <= MAX_NAME {
+                *name = longer;
+            }
+        }
+    }
+    names
 }
 
 fn targets<'a>(subject: &'a Subject, case: &'a Case) -> impl Iterator<Item = (Variable, &'a Call)> {
@@ -245,6 +283,22 @@ fn input(subject: &Subject, case: &Case, variable: Variable, call: &Call) -> Opt
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_gets_only_the_details_that_tell() {
+        let title = |call: &str, first: &str, second: &str| Title {
+            call: call.to_owned(),
+            details: [first, second, "", "same"].map(str::to_owned),
+            ..Title::default()
+        };
+        let titles = [
+            title("f", "a", "x"),
+            title("f", "b", "x"),
+            title("f", "b", ""),
+            title("g", "a", "x"),
+        ];
+        assert_eq!(names(&titles), ["f_a", "f_b_x", "f_b", "g"]);
+    }
 
     #[test]
     fn only_types_own_functions() {

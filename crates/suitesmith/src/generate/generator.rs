@@ -2,11 +2,13 @@ use std::time::{Duration, Instant};
 
 use suitesmith_core::sequence::{Sequences, Test};
 use suitesmith_core::{Constant, Criterion, stream};
-use suitesmith_fitness::diagnosis::{self, Guide};
+use suitesmith_fitness::diagnosis::Guide;
 use suitesmith_fitness::{Coverage, CriterionKind, Program, Tally, criteria};
 use suitesmith_project::{Aims, Channels, Draft, Skipped, Subject, Suite, Workers};
 use suitesmith_search::{Algorithm, Budget, Cancellation, Outcome, Recipe, Runner};
 
+use super::diagnosis::ByRanks;
+use super::gathering::Gathering;
 use super::{Effort, Error, Event};
 use crate::solve::{Assisted, Symbolic};
 
@@ -133,8 +135,8 @@ impl<'a> Generator<'a> {
         self
     }
 
-    /// Also searches for tests that tell statements apart, and adds up to three of them for every
-    /// two cases of the suite, picked by `guide`.
+    /// Adds tests that tell statements apart to the suite that the search gives anyway. `guide`
+    /// makes a shortlist of them, and those that best locate the mutants are picked.
     pub fn diagnosis(self, guide: Guide) -> Self {
         Self {
             diagnosis: Some(guide),
@@ -206,10 +208,6 @@ impl<'a> Generator<'a> {
         if is_default {
             guides.push(Box::new(criteria::HitCounts::new(&program)));
         }
-        guides.extend(
-            self.diagnosis
-                .map(|_| CriterionKind::Diagnosis.build(&program)),
-        );
         let mut aims = std::mem::take(&mut self.aims);
         build(kept).for_each(|criterion| aims.add_criterion(criterion));
         let mut workers = Workers::new(
@@ -223,7 +221,10 @@ impl<'a> Generator<'a> {
         );
         workers.add_examples(&self.examples);
 
-        let mut coverage = Coverage::new(workers, guides);
+        let splits = self
+            .diagnosis
+            .map(|_| CriterionKind::Diagnosis.build(&program));
+        let mut coverage = Coverage::new(Gathering::new(workers, splits), guides);
         if let Some(symbolic) = self.symbolic {
             let branches = coverage
                 .range(CriterionKind::Branch.name())
@@ -236,7 +237,7 @@ impl<'a> Generator<'a> {
             ));
         }
         let outcome = self.search(&mut coverage, observer)?;
-        let mut workers = coverage.into_executor();
+        let (mut workers, gathered) = coverage.into_executor().finish();
         let tests: Vec<&Test> = outcome
             .archive
             .genomes()
@@ -246,12 +247,13 @@ impl<'a> Generator<'a> {
         let mut draft = Draft::new(&mut workers, &tests, aims)?;
         let (evaluations, search_time) = self.hunt(&mut draft, &outcome, observer)?;
         observer(Event::Minimising);
-        if let Some(guide) = self.diagnosis {
-            draft.diagnose(move |suite, candidates| {
-                diagnosis::select(suite, candidates, suite.len() * 3 / 2, guide)
-            });
-        }
-        let suite = draft.finish()?;
+        let suite = match self.diagnosis {
+            Some(guide) => {
+                let picker = ByRanks::new(subject.table(), guide);
+                draft.finish_for_diagnosis(&gathered, &picker, &mut stream(self.seed, 2))?
+            }
+            None => draft.finish()?,
+        };
         Ok(Generated {
             suite,
             evaluations,
@@ -264,7 +266,7 @@ impl<'a> Generator<'a> {
 
     fn search(
         &mut self,
-        coverage: &mut Coverage<Workers<'_>>,
+        coverage: &mut Coverage<Gathering<Workers<'_>>>,
         observer: &mut dyn FnMut(Event),
     ) -> Result<Outcome<Test>, Error> {
         let share = 1.0 - self.hunting;
@@ -273,6 +275,7 @@ impl<'a> Generator<'a> {
                 let time = Duration::try_from_secs_f64(time.as_secs_f64() * share).unwrap_or(time);
                 coverage
                     .executor_mut()
+                    .executor
                     .set_deadline(Instant::now().checked_add(time));
                 Budget::time(time)
             }
@@ -288,7 +291,7 @@ impl<'a> Generator<'a> {
                     goals: progress.goals(),
                 });
             });
-        let sequences = coverage.executor().sequences();
+        let sequences = coverage.executor().executor.sequences();
         Ok(runner.run(&mut *self.algorithm, &sequences, coverage)?)
     }
 

@@ -14,6 +14,8 @@
 //! ```
 
 mod augment;
+mod diagnosis;
+mod gathering;
 mod generator;
 mod report;
 mod settings;
@@ -98,15 +100,10 @@ pub fn generate(
     cancellation: &Cancellation,
     mut observer: impl FnMut(Event),
 ) -> Result<Report, Error> {
-    let output = settings
-        .output
-        .as_deref()
-        .unwrap_or(Path::new("tests/suitesmith.rs"));
-    let mut destination = Destination::new(package.root().join(output), settings.force);
-    if settings.augment {
-        destination = destination.appending();
-    }
+    let destination = destination(package, settings);
     destination.check()?;
+    let output = destination.path();
+    let output = output.strip_prefix(package.root()).unwrap_or(output);
     let needs_solver = settings.solve || settings.algorithm.aim().is_some();
     let solver = needs_solver.then(Solver::z3).transpose()?;
     observer(Event::Building);
@@ -122,9 +119,7 @@ pub fn generate(
     let mut generator =
         generator(&subject, symbolic.as_ref(), settings)?.cancellation(cancellation.clone());
     let mut earlier = augment::Earlier::default();
-    if settings.goal == Goal::Diagnosis {
-        generator = generator.diagnosis(Default::default());
-    }
+
     if settings.augment {
         observer(Event::Measuring);
         (generator, earlier) = augment::prepare(generator, &subject, &destination, cancellation)?;
@@ -140,12 +135,7 @@ pub fn generate(
     Ok(Report {
         version: Version,
         package: package.name().to_owned(),
-        output: destination
-            .path()
-            .strip_prefix(package.root())
-            .unwrap_or(output)
-            .display()
-            .to_string(),
+        output: output.display().to_string(),
         tests: source.statements.len(),
         statements: source.statements.iter().sum(),
         evaluations: generated.evaluations,
@@ -160,6 +150,18 @@ pub fn generate(
         confined: subject.is_confined(),
         manifest_stanza: destination.stanza(package)?,
     })
+}
+
+fn destination(package: &Package, settings: &Settings) -> Destination {
+    let output = settings
+        .output
+        .as_deref()
+        .unwrap_or(Path::new("tests/suitesmith.rs"));
+    let destination = Destination::new(package.root().join(output), settings.force);
+    match settings.augment {
+        true => destination.appending(),
+        false => destination,
+    }
 }
 
 fn scope(settings: &Settings) -> Scope {
@@ -178,6 +180,10 @@ fn generator<'a>(
         .effort(settings.effort())
         .seed(settings.seed)
         .criteria(&settings.algorithm.criteria(&settings.criteria));
+    let generator = match settings.goal {
+        Goal::Coverage => generator,
+        Goal::Diagnosis => generator.diagnosis(Default::default()),
+    };
     let generator = match (symbolic, settings.algorithm.aim()) {
         (Some(symbolic), Some(aim)) => {
             generator.algorithm(symbolic.algorithm(aim, settings.effort()))

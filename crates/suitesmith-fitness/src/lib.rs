@@ -4,9 +4,9 @@
 //! [`criteria`] into the goals of a search, and [`Tally`] counts what a finished suite covers.
 //!
 //! ```
-//! use suitesmith_core::sites::{Edge, Function, Site, SiteKind, SiteTable};
-//! use suitesmith_core::trace::{Hit, Trace};
-//! use suitesmith_core::{ExecutionError, Executor, Goals};
+//! use suitesmith_fitness::core::sites::{Edge, Function, Site, SiteKind, SiteTable};
+//! use suitesmith_fitness::core::trace::{Hit, Trace};
+//! use suitesmith_fitness::core::{ExecutionError, Executor, Goals};
 //! use suitesmith_fitness::{Coverage, CriterionKind};
 //!
 //! // The sites of `fn f(x: i32) { if x == 42 {} }`, as an instrumenter would list them.
@@ -61,4 +61,5 @@ pub use distance::normalise;
 pub use kind::{Channels, CriterionKind, UnknownCriterion};
 pub use measures::Measures;
 pub use program::Program;
+pub use suitesmith_core as core;
 pub use tally::{Ratio, SourceLine, Summary, Tally};

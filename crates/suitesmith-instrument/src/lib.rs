@@ -38,6 +38,7 @@ pub use options::Options;
 pub use program::{Error, Program, SourceFile};
 pub use render::Rendered;
 pub use retreat::{CompileError, ErrorSpan};
+pub use suitesmith_core as core;
 #[cfg(feature = "lower")]
 pub use suitesmith_symbolic::ir;
 pub use survey::literals_in;

@@ -53,4 +53,5 @@ pub use subject::{Scope, Skipped, Subject};
 #[doc(hidden)]
 pub use suite::Destination;
 pub use suite::{Source, Suite};
+pub use suitesmith_core as core;
 pub use suitesmith_runtime::record::Channels;

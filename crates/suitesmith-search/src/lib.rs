@@ -1,10 +1,10 @@
 //! Search algorithms for any genome and objective, under one runner.
 //!
-//! Pick a genome from [`suitesmith_core`] or bring your own, say what is to be minimised or
+//! Pick a genome from [`core`](suitesmith_core) or bring your own, say what is to be minimised or
 //! covered, and hand both to a [`Runner`] with one of the [`algorithms`].
 //!
 //! ```
-//! use suitesmith_core::vector::{Domain, Scalar, Vectors};
+//! use suitesmith_search::core::vector::{Domain, Scalar, Vectors};
 //! use suitesmith_search::algorithms::Pso;
 //! use suitesmith_search::{Budget, Runner};
 //!
@@ -43,3 +43,4 @@ pub use functions::{Distances, Parallel};
 pub use individual::{Individual, Preference};
 pub use run::{Archive, Budget, Cancellation, Milestone, Outcome, Progress, Runner, StopReason};
 pub use selection::Selection;
+pub use suitesmith_core as core;

@@ -5,8 +5,8 @@
 //! crate knows neither Rust's syntax nor Cargo: `suitesmith-instrument` lowers source to the IR.
 //!
 //! ```
-//! use suitesmith_core::sequence::Value;
-//! use suitesmith_core::sites::SiteTable;
+//! use suitesmith_symbolic::core::sequence::Value;
+//! use suitesmith_symbolic::core::sites::SiteTable;
 //! use suitesmith_symbolic::ir::*;
 //! use suitesmith_symbolic::{End, Error, Explorer, Limits, Slip, Solver};
 //!
@@ -46,3 +46,4 @@ pub use explore::{Aim, Explorer};
 pub use limits::Limits;
 pub use path::{End, Path, Slip};
 pub use solver::Solver;
+pub use suitesmith_core as core;

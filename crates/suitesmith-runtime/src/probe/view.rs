@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::ops::{Range, RangeInclusive};
-use std::sync::LazyLock;
+use std::sync::{Once, OnceLock};
 use std::time::Duration;
 use std::{mem, ptr};
 
@@ -57,9 +57,9 @@ impl<'a> View<'a> {
     pub(super) fn of(value: &'a dyn Value) -> Self {
         // SAFETY: `identify` reads nothing, and lifetimes are erased before a `TypeId` is made.
         let id = unsafe { mem::transmute::<&dyn Value, &(dyn Value + 'static)>(value) }.identify();
-        let readers = &*READERS;
+        let readers = readers();
         let mut index = bucket(id);
-        while let Some((known, read)) = &readers[index] {
+        while let Some((known, read)) = readers[index].get() {
             if *known == id {
                 // SAFETY: but for lifetimes, the value has the reader's type. The view borrows
                 // from it for `'a` only, which all of those lifetimes outlive.
@@ -221,18 +221,24 @@ type Reader = unsafe fn(*const ()) -> View<'static>;
 /// Over twice the number of known types.
 const BUCKETS: usize = 1024;
 
-/// An open-addressed table, since a global allocator may be probed and so nothing may allocate.
-static READERS: LazyLock<[Option<(TypeId, Reader)>; BUCKETS]> = LazyLock::new(|| {
-    let mut readers = [None; BUCKETS];
-    for &(id, reader) in KNOWN.iter().copied().flatten() {
-        let mut index = bucket(id);
-        while readers[index].is_some() {
-            index = (index + 1) % BUCKETS;
+type Readers = [OnceLock<&'static (TypeId, Reader)>; BUCKETS];
+
+/// An open-addressed table, filled in place. It cannot be on the heap, since a global allocator may
+/// be probed, nor pass through the stack, which a test may have made small.
+#[inline]
+fn readers() -> &'static Readers {
+    static READERS: Readers = [const { OnceLock::new() }; BUCKETS];
+    static FILLED: Once = Once::new();
+    FILLED.call_once(|| {
+        for entry in KNOWN.iter().copied().flatten() {
+            let mut index = bucket(entry.0);
+            while READERS[index].set(entry).is_err() {
+                index = (index + 1) % BUCKETS;
+            }
         }
-        readers[index] = Some((id, reader));
-    }
-    readers
-});
+    });
+    &READERS
+}
 
 const fn known<T: Visible + 'static>() -> (TypeId, Reader) {
     (TypeId::of::<T>(), |value| {

@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 
 use crate::error::{Doing, Error};
 use crate::files::stamp;
+use crate::process::tie;
 
 /// The flags that take a value, from `rustc --help -v`.
 const VALUED: &[&str] = &[
@@ -297,6 +298,7 @@ impl Invocation {
 
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
+        tie(&mut command);
         command.current_dir(&self.directory).stdin(Stdio::null());
         command
             .envs(self.variables.iter().map(|(name, value)| (name, value)))

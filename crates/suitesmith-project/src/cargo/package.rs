@@ -9,6 +9,7 @@ use cargo_metadata::{Metadata, Target, TargetKind};
 
 use crate::error::{Doing, Error};
 use crate::files::lock;
+use crate::process::tie;
 
 /// Which package to work on and how to build it, as Cargo's own flags say.
 #[derive(Debug, Clone, Default)]
@@ -189,6 +190,7 @@ pub(super) fn cargo(selection: &Selection, subcommand: &str) -> Command {
     command
         .args([subcommand, "--color=never"])
         .stdin(Stdio::null());
+    tie(&mut command);
     command.args(selection.offline.then_some("--offline"));
     command.args(selection.locked.then_some("--locked"));
     command

@@ -17,25 +17,8 @@ impl Group {
     /// On Linux the process is also killed when the calling thread ends, however that happens.
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         #[cfg(unix)]
-        {
-            use std::os::unix::process::CommandExt;
-
-            let prepare = || {
-                let no_core = libc::rlimit {
-                    rlim_cur: 0,
-                    rlim_max: 0,
-                };
-                // SAFETY: plain system calls, whose only pointer is to a live value.
-                unsafe {
-                    libc::setrlimit(libc::RLIMIT_CORE, &no_core);
-                    #[cfg(target_os = "linux")]
-                    libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-                }
-                Ok(())
-            };
-            // SAFETY: the closure neither allocates nor locks, so it may run after a fork.
-            unsafe { command.process_group(0).pre_exec(prepare) };
-        }
+        std::os::unix::process::CommandExt::process_group(command, 0);
+        tie(command);
         Ok(Self {
             child: command.spawn()?,
             status: None,
@@ -148,6 +131,29 @@ impl Group {
     #[cfg(not(unix))]
     fn has_ended(&mut self) -> io::Result<bool> {
         Ok(self.child.try_wait()?.is_some())
+    }
+}
+
+/// Has the process leave no core dump and, on Linux, die when the calling thread ends.
+#[cfg_attr(not(unix), allow(unused_variables))]
+pub(crate) fn tie(command: &mut Command) {
+    #[cfg(unix)]
+    {
+        let prepare = || {
+            let no_core = libc::rlimit {
+                rlim_cur: 0,
+                rlim_max: 0,
+            };
+            // SAFETY: plain system calls, whose only pointer is to a live value.
+            unsafe {
+                libc::setrlimit(libc::RLIMIT_CORE, &no_core);
+                #[cfg(target_os = "linux")]
+                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            }
+            Ok(())
+        };
+        // SAFETY: the closure neither allocates nor locks, so it may run after a fork.
+        unsafe { std::os::unix::process::CommandExt::pre_exec(command, prepare) };
     }
 }
 

@@ -17,6 +17,6 @@ pub(crate) mod socket;
 
 pub(crate) use addresses::fix_addresses;
 pub(crate) use confinement::Confinement;
-pub(crate) use group::Group;
+pub(crate) use group::{Group, tie};
 pub(crate) use keeper::Keeper;
 pub use memory::PeakMemory;

@@ -107,7 +107,7 @@ impl ChangedFile {
             }
         }
         Self {
-            path: path.to_owned(),
+            path: path.trim_end().to_owned(),
             touched,
             shown,
         }

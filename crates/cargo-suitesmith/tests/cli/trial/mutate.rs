@@ -107,7 +107,7 @@ fn filters_choose_mutants() {
     );
     assert!(list(" --exclude lib.rs").is_empty());
 
-    let diff = "--- a/paper/src/lib.rs\r\n+++ b/paper/src/lib.rs\r\n@@ -5,3 +5,3 @@\r\n     \
+    let diff = "--- a/paper/src/lib.rs\r\n+++ b/paper/src/lib.rs  \r\n@@ -5,3 +5,3 @@\r\n     \
                 if age < 18 {\r\n-        fee = 0;\r\n+        fee /= 2;\r\n     }\r\n";
     fs::write(WORKSPACE.join("target/good.diff"), diff).unwrap();
     // The function's whole body takes in the line too.

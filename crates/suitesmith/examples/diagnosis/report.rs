@@ -95,7 +95,7 @@ fn comparisons(scores: &Scores) -> Result {
         ("unseen, both kill", |a, b| is_unseen(a) && both_kill(a, b)),
     ];
     println!(
-        "\n| Against | Mutants | Count | Diagnosis | Other | Crates ahead | p by crate | p by mutant |"
+        "\n| Against | Mutants | Count | Mean of crates | Crates ahead | p | Mean of mutants | p |"
     );
     println!("|---|---|--:|--:|--:|--:|--:|--:|");
     let guides = Guide::ALL.iter().map(|guide| guide.name());
@@ -135,7 +135,7 @@ fn comparison(scores: &Scores, arms: [&str; 2], (title, counts): &(&str, Subset)
     };
     let (ours, theirs) = &by_crate;
     println!(
-        "| {} | {title} | {} | {:.3} | {:.3} | {} of {} | {} | {} |",
+        "| {} | {title} | {} | {:.3}, {:.3} | {} of {} | {} | {:.3}, {:.3} | {} |",
         arms[1],
         by_mutant.0.len(),
         mean(ours)?,
@@ -143,6 +143,8 @@ fn comparison(scores: &Scores, arms: [&str; 2], (title, counts): &(&str, Subset)
         ours.iter().zip(theirs).filter(|(a, b)| a > b).count(),
         ours.len(),
         p(&by_crate)?,
+        mean(&by_mutant.0)?,
+        mean(&by_mutant.1)?,
         p(&by_mutant)?,
     );
     Ok(())

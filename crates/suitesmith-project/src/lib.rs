@@ -31,6 +31,7 @@ mod error;
 mod execution;
 mod files;
 mod instrumented;
+mod parallel;
 mod process;
 mod refine;
 mod scratch;

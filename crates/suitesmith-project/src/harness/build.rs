@@ -8,14 +8,12 @@ use std::path::{Path, PathBuf};
 use cargo_metadata::Target;
 use suitesmith_core::sites::Operator;
 
-use super::{
-    Exclusion, Executable, Harness, Kind, Options, Test, TestId, Tree, libtest, parallel, targets,
-};
+use super::{Exclusion, Executable, Harness, Kind, Options, Test, TestId, Tree, libtest, targets};
 use crate::cargo::{Invocation, Unit, rendered};
 use crate::error::Doing;
 use crate::files::lock;
 use crate::instrumented::{Instrumented, relative};
-use crate::{Error, Package, write_atomically};
+use crate::{Error, Package, parallel, write_atomically};
 
 /// Words that show that code may use files, sockets or other processes.
 const IO_WORDS: &[&str] = &[

@@ -15,7 +15,7 @@
 mod build;
 mod doctests;
 mod libtest;
-mod parallel;
+
 mod record;
 mod runner;
 mod targets;
@@ -39,7 +39,7 @@ pub use self::runner::{Conditions, Outcome, Run, Runner};
 use self::tree::Tree;
 use crate::cargo::Invocation;
 use crate::instrumented::Instrumented;
-use crate::{Error, Package};
+use crate::{Error, Package, parallel};
 
 /// An index into [`Harness::tests`].
 pub type TestId = usize;

@@ -9,6 +9,7 @@ use super::program::{Program, WHAT};
 use super::{Suite, features};
 use crate::cargo::rendered;
 use crate::error::Error;
+use crate::parallel;
 use crate::writer::{Function, Line};
 
 /// After this many builds, whatever still gives trouble is given up and not repaired.
@@ -38,7 +39,7 @@ impl Suite<'_> {
             lost: BTreeSet::new(),
             is_changed: true,
             builds: 0,
-            is_confirmed: false,
+            sound: BTreeSet::new(),
         };
         while repair.is_changed {
             repair.round()?;
@@ -54,7 +55,8 @@ struct Repair<'s, 'a> {
     /// Whether the file must be built again.
     is_changed: bool,
     builds: u32,
-    is_confirmed: bool,
+    /// The bodies that have passed alone, or failed if they are findings.
+    sound: BTreeSet<Vec<String>>,
 }
 
 impl Repair<'_, '_> {
@@ -122,26 +124,34 @@ impl Repair<'_, '_> {
         }
     }
 
-    fn run(&mut self, program: &Program<'_>) -> Result<(), Error> {
+    /// Runs each function in a process of its own, unless it did as it should in an earlier round.
+    /// Gives the arguments that skip those which fail.
+    fn run_alone<'p>(&mut self, program: &'p Program<'_>) -> Result<Vec<&'p str>, Error> {
+        let functions = program.layout.functions.iter();
+        let untried = functions.filter(|it| !self.sound.contains(&it.statements));
+        let untried =
+            Vec::from_iter(untried.map(|it| (it, self.suite.cases[it.cases[0]].is_finding())));
+        let run = |(): &mut (), (function, is_finding): &(&Function, bool)| match is_finding {
+            true => program.run(&["--ignored", "--exact", &function.name], HANG),
+            false => program.run(&["--exact", &function.name], LIMIT),
+        };
+        let failures = parallel::map(self.suite.subject.package.jobs(), &untried, || Ok(()), run)?;
         let mut skips = Vec::new();
-        for function in &program.layout.functions {
-            if !self.suite.cases[function.cases[0]].is_finding() {
-                for line in program
-                    .run(&["--exact", &function.name], LIMIT)?
-                    .into_values()
-                {
+        for ((function, is_finding), failures) in untried.into_iter().zip(failures) {
+            match (failures.into_values().next(), is_finding) {
+                (Some(line), false) => {
                     skips.extend(["--skip", &function.name]);
                     self.mend_failure(function, line);
                 }
-            } else if !self.is_confirmed
-                && program
-                    .run(&["--ignored", "--exact", &function.name], HANG)?
-                    .is_empty()
-            {
-                self.lost.extend(&function.cases);
+                (None, true) => self.lost.extend(&function.cases),
+                _ => _ = self.sound.insert(function.statements.clone()),
             }
         }
-        self.is_confirmed = true;
+        Ok(skips)
+    }
+
+    fn run(&mut self, program: &Program<'_>) -> Result<(), Error> {
+        let mut skips = self.run_alone(program)?;
         let started = Instant::now();
         for seed in (0..SHUFFLES).take_while(|_| started.elapsed() < SHUFFLE_TIME) {
             let (seed, threads) = (

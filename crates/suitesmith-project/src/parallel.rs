@@ -4,7 +4,7 @@ use std::{panic, thread};
 /// Maps `items` on up to `jobs` threads, each with a state of its own, and stops at an error.
 ///
 /// Items are handed out one by one, since a single mutant can take as long as all the others.
-pub(super) fn map<T: Sync, S, R: Send, E: Send>(
+pub(crate) fn map<T: Sync, S, R: Send, E: Send>(
     jobs: usize,
     items: &[T],
     state: impl Fn() -> Result<S, E> + Sync,

@@ -1,6 +1,6 @@
 //! Search algorithms for any genome and objective, under one runner.
 //!
-//! Pick a genome from [`core`](suitesmith_core) or bring your own, say what is to be minimised or
+//! Pick a genome from [`core`] or bring your own, say what is to be minimised or
 //! covered, and hand both to a [`Runner`] with one of the [`algorithms`].
 //!
 //! ```

@@ -196,12 +196,32 @@ fn turbofish(speller: Speller<'_>, instance: &Instance<'_>) -> String {
     format!("::<{}>", arguments.collect::<Vec<_>>().join(", "))
 }
 
-/// Whether another impl gives the same type a function of the same name.
+/// Whether the type and the function's name leave open which impl is meant.
 pub fn is_ambiguous(library: &Library, instance: &Instance<'_>) -> bool {
     let (Some(own), Some(subject)) = (instance.declaration.within, &instance.subject) else {
         return false;
     };
     let name = &instance.declaration.function.name;
+    let is_open = |of: &Ty, parameter: &str| {
+        of.mentions(parameter)
+            && !own.subject.mentions(parameter)
+            && !instance
+                .declaration
+                .inputs()
+                .iter()
+                .any(|it| it.mentions(parameter))
+    };
+    // Every type borrows as itself too.
+    if let Some(of) = &own.of
+        && (matches!(of.std_name(), Some("Borrow" | "BorrowMut"))
+            || own
+                .generics
+                .parameters
+                .iter()
+                .any(|it| is_open(of, &it.name)))
+    {
+        return true;
+    }
     library
         .impls
         .iter()

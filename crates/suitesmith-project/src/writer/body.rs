@@ -204,8 +204,13 @@ impl<'a> Writer<'a> {
             let line = assertion::equality(&left, &right, claim, self.is_printable(operation));
             return self.body.lines.push((line, Some(variable)));
         }
+        // In a place that is only read, `a[i]` and `*a` would call `Index` and `Deref` instead.
+        let is_mutable_place = call.code.starts_with("&mut ") && call.stem.ends_with("_mut");
         let actual = match &self.uses(variable)[..] {
             [] if claim.is_none() => return self.discard(call, statement, &expression),
+            uses if is_mutable_place && uses.iter().all(|it| !it.access.is_exclusive()) => {
+                self.bind(variable, &expression)
+            }
             [] => expression,
             [only] if claim.is_none() && self.may_inline(variable, &expression, only) => {
                 return self.pending = Some((variable, expression));

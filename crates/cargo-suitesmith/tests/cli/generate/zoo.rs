@@ -36,6 +36,11 @@ fn every_kind_of_api_is_called_and_no_assertion_is_unstable() {
         suite.contains("#[cfg(target_pointer_width = \"64\")]\nfn is_huge_"),
         "{suite}"
     );
+    // A `mut` is unused where `IndexMut` was written so that `Index` is called.
+    assert!(
+        suite.contains(" = &mut tally[") && !suite.contains("unused_mut"),
+        "{suite}"
+    );
     zoo.assert_cargo_passes("test --test suitesmith");
     zoo.assert_cargo_passes("clippy --test suitesmith --no-default-features -- -D warnings");
 }

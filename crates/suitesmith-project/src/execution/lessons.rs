@@ -1,6 +1,7 @@
 //! What running tests teaches about which to try next.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use suitesmith_core::api::{OperationId, TypeId};
 use suitesmith_core::sequence::{Seeds, Statement, Test, Value};
@@ -163,7 +164,7 @@ impl<'a> Lessons<'a> {
             else {
                 continue;
             };
-            if let Value::Text(text) = value
+            if let Some(text) = text_in(value)
                 && (1..=MAX_OUTPUT).contains(&text.len())
                 && !self.subject.call(operation).stem.starts_with("debug")
             {
@@ -203,6 +204,14 @@ impl<'a> Lessons<'a> {
 
     pub fn ran(&self, operation: OperationId) -> bool {
         self.operations[operation as usize].ran
+    }
+}
+
+/// A result that is text, or the first text that it wraps, as in `Ok(text)`.
+fn text_in(value: &Value) -> Option<&Arc<str>> {
+    match value {
+        Value::Text(text) => Some(text),
+        _ => value.parts().iter().find_map(text_in),
     }
 }
 

@@ -3,6 +3,7 @@
 mod attempts;
 mod codec;
 mod lessons;
+mod mutant_pool;
 mod pool;
 mod run;
 mod verdict;

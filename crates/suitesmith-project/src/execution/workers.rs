@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
 use suitesmith_core::sequence::{Sequences, Statement, Test};
+use suitesmith_core::sites::MutantId;
 use suitesmith_core::trace::{Call, CallResult, Ending, Trace};
 use suitesmith_core::{Constant, ExecutionError, Executor};
 use suitesmith_runtime::record::Channels;
 use suitesmith_runtime::wire::Look;
 
 use super::lessons::Lessons;
+use super::mutant_pool::MutantPool;
 use super::pool::Pool;
 use super::{End, Failure, Job, Run, Step, Verdict};
 use crate::error::Error;
@@ -17,8 +19,6 @@ use crate::subject::{Skipped, Subject};
 
 /// One test in this many shows its results, and one batch in this many its operands.
 const SAMPLE: u64 = 8;
-/// How many runs on mutants the same processes serve.
-const MUTANT_RUNS: usize = 8192;
 
 /// Tells failures apart well enough to keep one test for each: the kind, the file and line that a
 /// panic names, and the last site or function reached.
@@ -34,8 +34,7 @@ pub struct Workers<'a> {
     pub(crate) failures: BTreeMap<Signature, (Test, Run)>,
     pool: Pool<'a>,
     /// Kept apart, since a mutant may corrupt its process.
-    mutant_pool: Pool<'a>,
-    mutant_runs: usize,
+    mutant_pool: MutantPool<'a>,
     /// For second opinions, from processes with other addresses and another time.
     witness_pool: Pool<'a>,
     sequences: Sequences,
@@ -69,12 +68,8 @@ impl<'a> Workers<'a> {
             subject,
             failures: BTreeMap::new(),
             pool: pool(),
-            mutant_pool: match subject.instrumented.program.has_unsafe() {
-                true => Pool::repeatable(&subject.api, &subject.launcher),
-                false => pool(),
-            },
+            mutant_pool: MutantPool::new(subject),
             witness_pool: pool(),
-            mutant_runs: 0,
             sequences,
             lessons: Lessons::new(subject),
             channels: channels | Channels::HITS,
@@ -156,12 +151,12 @@ impl<'a> Workers<'a> {
 
     pub(crate) fn run_mutants(&mut self, jobs: &[Job<'_>]) -> Result<Vec<Run>, Error> {
         self.executed += jobs.len() as u64;
-        self.mutant_runs += jobs.len();
-        if self.mutant_runs > MUTANT_RUNS {
-            self.mutant_runs = 0;
-            self.mutant_pool.restart();
-        }
-        self.mutant_pool.run(jobs, Channels::NONE)
+        self.mutant_pool.run(jobs)
+    }
+
+    /// Whether the mutant has ended a worker, so that each run of it may cost a process.
+    pub(crate) fn is_deadly(&self, mutant: MutantId) -> bool {
+        self.mutant_pool.is_deadly(mutant)
     }
 
     /// Runs jobs on the original code, and notes their failures.

@@ -69,11 +69,21 @@ impl Examiner<'_, '_> {
         let watched = Vec::from_iter(watched.into_iter().flatten().map(|it| (it, Vec::new())));
         let candidates = self.as_written(&watched)?;
 
-        let picks = picker.pick(&evidence(&own), &evidence(&candidates), limit);
+        let picks = picker.pick(&self.evidence(&own), &self.evidence(&candidates), limit);
         let picked = picks.into_iter().filter_map(|it| candidates.get(it));
         let added = Vec::from_iter(picked.map(|it| (it.clone(), it.needs().collect())));
         let added = self.minimise(&added)?;
         self.with_every_assertion(chosen.into_iter().chain(added))
+    }
+
+    /// Mutants that crash are left out, as they were tried on too few tests to be ranked.
+    fn evidence<'s>(&self, specimens: &'s [Specimen]) -> Vec<Evidence<'s>> {
+        let is_known = |mutant: &MutantId| !self.workers.is_deadly(*mutant);
+        let each = specimens.iter().map(|it| Evidence {
+            trace: &it.run.trace,
+            kills: it.kills.keys().copied().filter(is_known).collect(),
+        });
+        each.collect()
     }
 
     /// Each test with only the views that it asserts through, and with all its kills.
@@ -176,14 +186,6 @@ impl Examiner<'_, '_> {
 /// A test that expects a panic passes under nearly any fault.
 fn can_fail(specimen: &Specimen) -> bool {
     specimen.expected_panic().is_none()
-}
-
-fn evidence(specimens: &[Specimen]) -> Vec<Evidence<'_>> {
-    let each = specimens.iter().map(|it| Evidence {
-        trace: &it.run.trace,
-        kills: it.kills.keys().copied().collect(),
-    });
-    each.collect()
 }
 
 fn path(table: &SiteTable, specimen: &Specimen) -> Vec<SiteId> {

@@ -20,6 +20,8 @@ const VIEW_ROUNDS: usize = 10;
 const SKEW: u64 = 401 * 86_400 + 7 * 3600 + 1861;
 /// The most tests on which one mutant is tried at a time.
 pub(super) const TRIES: usize = 24;
+/// The same for a mutant that has crashed, as each try costs a process.
+const DEADLY_TRIES: usize = 4;
 const MUTANT_BATCH: usize = 4096;
 
 pub(super) struct Examiner<'w, 'a> {
@@ -27,7 +29,7 @@ pub(super) struct Examiner<'w, 'a> {
     pub workers: &'w mut Workers<'a>,
     pub aims: Aims,
     pub views: Views<'a>,
-    /// Mutants that have ended a worker. They are too costly to run again, and easy to kill.
+    /// Mutants that have hung a worker or broken its limits. They are too costly to run again.
     pub fatal: BTreeSet<MutantId>,
 }
 
@@ -178,16 +180,28 @@ impl<'w, 'a> Examiner<'w, 'a> {
             .filter_map(|(it, owner)| Some((it?, owner)))
             .unzip();
         let mutants = |owner: usize| wanted[owner].1.iter().filter_map(Need::mutant);
-        let pairs = owners
-            .iter()
-            .enumerate()
-            .flat_map(|(position, owner)| mutants(*owner).map(move |mutant| (mutant, position)));
-        let pairs: Vec<_> = pairs.filter(|(mutant, _)| self.is_open(*mutant)).collect();
-        self.attack(&mut killers, &pairs)?;
-        for (specimen, owner) in killers.into_iter().zip(owners) {
-            let kills_all = mutants(owner)
-                .all(|mutant| specimen.kills.contains_key(&mutant) || !self.is_open(mutant));
-            verdicts[owner] = kills_all.then_some(specimen.run);
+        let mut is_fit = vec![true; killers.len()];
+        // The costly mutants come last, since most tests have failed by then.
+        for deadly in [false, true] {
+            let pairs = owners
+                .iter()
+                .enumerate()
+                .filter(|(position, _)| is_fit[*position])
+                .flat_map(|(position, owner)| mutants(*owner).map(move |it| (it, position)));
+            let is_due = |&(mutant, position): &(MutantId, usize)| {
+                self.is_open(mutant)
+                    && (deadly || !self.workers.is_deadly(mutant))
+                    && !killers[position].kills.contains_key(&mutant)
+            };
+            let pairs = Vec::from_iter(pairs.filter(is_due));
+            self.attack(&mut killers, &pairs)?;
+            for (mutant, position) in pairs {
+                is_fit[position] &=
+                    killers[position].kills.contains_key(&mutant) || !self.is_open(mutant);
+            }
+        }
+        for ((specimen, owner), is_fit) in killers.into_iter().zip(owners).zip(is_fit) {
+            verdicts[owner] = is_fit.then_some(specimen.run);
         }
         Ok(verdicts)
     }
@@ -199,6 +213,7 @@ impl<'w, 'a> Examiner<'w, 'a> {
     }
 
     /// For each open mutant, the positions of the specimens that it infects, the cheapest first.
+    /// A mutant that has crashed gets only a few.
     pub fn infections(&self, specimens: &[Specimen]) -> BTreeMap<MutantId, Vec<usize>> {
         let mut order: Vec<usize> = (0..specimens.len()).collect();
         order.sort_by_cached_key(|position| specimens[*position].cost());
@@ -209,6 +224,11 @@ impl<'w, 'a> Examiner<'w, 'a> {
                 .filter(|mutant| self.is_open(*mutant))
             {
                 infections.entry(mutant).or_default().push(position);
+            }
+        }
+        for (mutant, positions) in &mut infections {
+            if self.workers.is_deadly(*mutant) {
+                positions.truncate(DEADLY_TRIES);
             }
         }
         infections
@@ -255,7 +275,7 @@ impl<'w, 'a> Examiner<'w, 'a> {
             for ((mutant, position), run) in pairs.iter().zip(runs) {
                 let specimen = &mut specimens[*position];
                 impacts.push(run.fuel != specimen.run.fuel);
-                if run.is_death() {
+                if run.is_death() && run.end != End::Crashed {
                     self.fatal.insert(*mutant);
                 } else if let Some(difference) = specimen.difference(&run) {
                     specimen.kills.insert(*mutant, difference);

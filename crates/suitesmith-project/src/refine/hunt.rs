@@ -17,7 +17,7 @@ use suitesmith_runtime::wire::Look;
 use super::examiner::Examiner;
 use super::needs::Need;
 use super::specimen::Specimen;
-use super::{extremes, parts};
+use super::{extremes, likeness, parts};
 use crate::error::Error;
 use crate::execution::{Job, Run};
 
@@ -183,6 +183,9 @@ impl Hunt {
 pub(super) fn child(sequences: &Sequences, parent: &Test, rng: &mut Rng) -> Test {
     let mut test = parent.clone();
     if rng.random_bool(0.15) && extremes::push(sequences.api(), &mut test, rng).is_some() {
+        return test;
+    }
+    if rng.random_bool(0.2) && likeness::imitate(sequences.api(), &mut test, rng).is_some() {
         return test;
     }
     for _ in 0..1 + rng.random_range(0..6) / 2 {

@@ -8,6 +8,7 @@ mod examiner;
 mod extremes;
 mod findings;
 mod hunt;
+mod likeness;
 mod needs;
 mod parts;
 mod selection;

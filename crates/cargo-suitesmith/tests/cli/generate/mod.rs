@@ -1,5 +1,6 @@
 //! `generate`, on the sample crate and on fixtures. Cargo and Clippy judge what it writes.
 
+mod narrow;
 mod projects;
 mod sample;
 #[cfg(target_os = "linux")]

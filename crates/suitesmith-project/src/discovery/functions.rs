@@ -198,30 +198,33 @@ fn turbofish(speller: Speller<'_>, instance: &Instance<'_>) -> String {
 
 /// Whether the type and the function's name leave open which impl is meant.
 pub fn is_ambiguous(library: &Library, instance: &Instance<'_>) -> bool {
+    has_open_trait(instance.declaration) || has_namesake(library, instance)
+}
+
+/// Whether a call leaves the trait's own type arguments to be inferred from its result.
+fn has_open_trait(declaration: &Declaration<'_>) -> bool {
+    let Some((own, of)) = declaration
+        .within
+        .and_then(|it| Some((it, it.of.as_ref()?)))
+    else {
+        return false;
+    };
+    let is_open = |name: &str| {
+        of.mentions(name)
+            && !own.subject.mentions(name)
+            && !declaration.inputs().iter().any(|it| it.mentions(name))
+    };
+    // Every type borrows as itself too.
+    matches!(of.std_name(), Some("Borrow" | "BorrowMut"))
+        || own.generics.parameters.iter().any(|it| is_open(&it.name))
+}
+
+/// Whether another impl gives the same type a function of the same name.
+fn has_namesake(library: &Library, instance: &Instance<'_>) -> bool {
     let (Some(own), Some(subject)) = (instance.declaration.within, &instance.subject) else {
         return false;
     };
     let name = &instance.declaration.function.name;
-    let is_open = |of: &Ty, parameter: &str| {
-        of.mentions(parameter)
-            && !own.subject.mentions(parameter)
-            && !instance
-                .declaration
-                .inputs()
-                .iter()
-                .any(|it| it.mentions(parameter))
-    };
-    // Every type borrows as itself too.
-    if let Some(of) = &own.of
-        && (matches!(of.std_name(), Some("Borrow" | "BorrowMut"))
-            || own
-                .generics
-                .parameters
-                .iter()
-                .any(|it| is_open(of, &it.name)))
-    {
-        return true;
-    }
     library
         .impls
         .iter()

@@ -30,7 +30,7 @@ pub(super) struct Examiner<'w, 'a> {
     pub aims: Aims,
     pub views: Views<'a>,
     /// Mutants that have hung a worker or broken its limits. They are too costly to run again.
-    pub fatal: BTreeSet<MutantId>,
+    abandoned: BTreeSet<MutantId>,
 }
 
 impl<'w, 'a> Examiner<'w, 'a> {
@@ -41,7 +41,7 @@ impl<'w, 'a> Examiner<'w, 'a> {
             workers,
             aims,
             views: Views::new(subject),
-            fatal: BTreeSet::new(),
+            abandoned: BTreeSet::new(),
         }
     }
 
@@ -180,20 +180,15 @@ impl<'w, 'a> Examiner<'w, 'a> {
             .filter_map(|(it, owner)| Some((it?, owner)))
             .unzip();
         let mutants = |owner: usize| wanted[owner].1.iter().filter_map(Need::mutant);
-        let mut is_fit = vec![true; killers.len()];
+        let (costly, cheap): (Vec<_>, Vec<_>) = owners
+            .iter()
+            .enumerate()
+            .flat_map(|(position, owner)| mutants(*owner).map(move |mutant| (mutant, position)))
+            .partition(|(mutant, _)| self.workers.is_deadly(*mutant));
         // The costly mutants come last, since most tests have failed by then.
-        for deadly in [false, true] {
-            let pairs = owners
-                .iter()
-                .enumerate()
-                .filter(|(position, _)| is_fit[*position])
-                .flat_map(|(position, owner)| mutants(*owner).map(move |it| (it, position)));
-            let is_due = |&(mutant, position): &(MutantId, usize)| {
-                self.is_open(mutant)
-                    && (deadly || !self.workers.is_deadly(mutant))
-                    && !killers[position].kills.contains_key(&mutant)
-            };
-            let pairs = Vec::from_iter(pairs.filter(is_due));
+        let mut is_fit = vec![true; killers.len()];
+        for mut pairs in [cheap, costly] {
+            pairs.retain(|(mutant, position)| is_fit[*position] && self.is_open(*mutant));
             self.attack(&mut killers, &pairs)?;
             for (mutant, position) in pairs {
                 is_fit[position] &=
@@ -209,7 +204,7 @@ impl<'w, 'a> Examiner<'w, 'a> {
     pub fn is_open(&self, mutant: MutantId) -> bool {
         self.subject.table().mutants[mutant as usize].viable
             && self.aims.wants(Need::Kill(mutant))
-            && !self.fatal.contains(&mutant)
+            && !self.abandoned.contains(&mutant)
     }
 
     /// For each open mutant, the positions of the specimens that it infects, the cheapest first.
@@ -276,7 +271,7 @@ impl<'w, 'a> Examiner<'w, 'a> {
                 let specimen = &mut specimens[*position];
                 impacts.push(run.fuel != specimen.run.fuel);
                 if run.is_death() && run.end != End::Crashed {
-                    self.fatal.insert(*mutant);
+                    self.abandoned.insert(*mutant);
                 } else if let Some(difference) = specimen.difference(&run) {
                     specimen.kills.insert(*mutant, difference);
                 }

@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 
 pub use self::decision::{Condition, Decision, DecisionId, DecisionKind, Next, Vector};
 pub use self::operator::{Operator, UnknownOperator};
+pub use self::unmeasured::{Omission, Unmeasured};
 
 mod decision;
 mod operator;
+mod unmeasured;
 
 /// An index into [`SiteTable::sites`].
 pub type SiteId = u32;

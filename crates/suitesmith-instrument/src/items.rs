@@ -1,15 +1,13 @@
-//! Finds the functions and macro rules of a file.
+//! Finds the functions, the closures outside functions, and the macro rules of a file.
 
-use proc_macro2::TokenTree;
 use quote::ToTokens;
-use syn::{Attribute, Block, ImplItem, Item, Signature, Stmt, TraitItem, Type};
+use syn::visit::{self, Visit};
+use syn::{Block, Expr, ImplItem, Item, Signature, Stmt, TraitItem, Type};
 
-use crate::Options;
 use crate::body::{Body, Context};
 use crate::patch::Plan;
 use crate::render::EXPORTED_RUNTIME;
-use crate::survey::Facts;
-use crate::syntax::{self, Source, Transcriber, leaves};
+use crate::syntax::{self, Transcriber, leaves};
 
 pub(crate) struct Items<'a> {
     context: Context<'a>,
@@ -20,27 +18,10 @@ pub(crate) struct Items<'a> {
 
 impl<'a> Items<'a> {
     pub(crate) fn new(
-        source: &'a Source,
-        options: &'a Options,
-        facts: &'a Facts,
+        context: Context<'a>,
         plan: &'a mut Plan,
         names: &'a mut Vec<String>,
     ) -> Self {
-        let runtime = match &options.embedding {
-            Some(embedding) => &embedding.runtime,
-            // There, a leading `::` means the crate's root.
-            None if options.edition == 2015 => "__suitesmith",
-            None => "::__suitesmith",
-        };
-        let context = Context {
-            source,
-            options,
-            facts,
-            probe: format!("{runtime}::probe"),
-            mutates: options.mutants && options.embedding.is_none(),
-            exported: false,
-            repetitions: None,
-        };
         Self {
             context,
             plan,
@@ -49,77 +30,80 @@ impl<'a> Items<'a> {
     }
 
     pub(crate) fn file(&mut self, file: &syn::File) {
-        self.under(&file.attrs, |items| {
-            file.items.iter().for_each(|item| items.item("", item))
-        });
-    }
-
-    /// Runs `visit` with a context that it may change, and that honours `#[mutants::skip]`.
-    fn under(&mut self, attributes: &[Attribute], visit: impl FnOnce(&mut Self)) {
-        let outer = self.context.clone();
-        self.context.mutates &= !skips_mutants(attributes);
-        visit(self);
-        self.context = outer;
+        file.items.iter().for_each(|item| self.item("", item));
     }
 
     fn item(&mut self, prefix: &str, item: &Item) {
-        let source = self.context.source;
         match item {
-            Item::Fn(function) => {
-                self.function(prefix, &function.attrs, &function.sig, &function.block)
+            Item::Fn(function) => self.function(prefix, &function.sig, &function.block),
+            Item::Mod(module) => {
+                let content = module.content.iter().flat_map(|(_, content)| content);
+                content.for_each(|item| self.item(prefix, item));
             }
-            Item::Mod(module) => self.under(&module.attrs, |items| {
-                module
-                    .content
-                    .iter()
-                    .flat_map(|(_, content)| content)
-                    .for_each(|item| items.item(prefix, item));
-            }),
-            Item::Impl(block) => self.under(&block.attrs, |items| {
-                let prefix = match (&block.trait_, &*block.self_ty) {
-                    (Some((path, _)), own) => format!(
-                        "<{} as {}>::",
-                        source.name(own),
-                        source.name(&path.segments.last())
-                    ),
-                    (None, Type::Path(own)) => format!(
-                        "{}::",
-                        source.name(&own.path.segments.last().map(|last| &last.ident))
-                    ),
-                    (None, own) => format!("<{}>::", source.name(own)),
-                };
-                for item in &block.items {
-                    if let ImplItem::Fn(method) = item {
-                        items.function(&prefix, &method.attrs, &method.sig, &method.block);
-                    }
-                }
-            }),
-            Item::Trait(block) => self.under(&block.attrs, |items| {
-                for item in &block.items {
-                    if let TraitItem::Fn(syn::TraitItemFn {
-                        attrs,
-                        sig,
-                        default: Some(body),
-                        ..
-                    }) = item
-                    {
-                        items.function(
-                            &format!("{}::", source.name(&block.ident)),
-                            attrs,
-                            sig,
-                            body,
-                        );
-                    }
-                }
-            }),
-            // `const _: () = { impl … };`
-            Item::Const(constant) => {
-                if let syn::Expr::Block(value) = &*constant.expr {
-                    self.declared_in(prefix, &value.block);
-                }
-            }
+            Item::Impl(block) => self.implementation(block),
+            Item::Trait(block) => self.defaults(block),
+            Item::Const(it) => self.initialiser(prefix, &it.ident, &it.expr),
+            Item::Static(it) => self.initialiser(prefix, &it.ident, &it.expr),
             Item::Macro(definition) => self.macro_rules(definition),
             _ => {}
+        }
+    }
+
+    fn implementation(&mut self, block: &syn::ItemImpl) {
+        let source = self.context.source;
+        let prefix = match (&block.trait_, &*block.self_ty) {
+            (Some((path, _)), own) => format!(
+                "<{} as {}>::",
+                source.name(own),
+                source.name(&path.segments.last())
+            ),
+            (None, Type::Path(own)) => format!(
+                "{}::",
+                source.name(&own.path.segments.last().map(|last| &last.ident))
+            ),
+            (None, own) => format!("<{}>::", source.name(own)),
+        };
+        for item in &block.items {
+            match item {
+                ImplItem::Fn(method) => self.function(&prefix, &method.sig, &method.block),
+                ImplItem::Const(it) => self.initialiser(&prefix, &it.ident, &it.expr),
+                _ => {}
+            }
+        }
+    }
+
+    fn defaults(&mut self, block: &syn::ItemTrait) {
+        let prefix = format!("{}::", self.context.source.name(&block.ident));
+        for item in &block.items {
+            match item {
+                TraitItem::Fn(method) if let Some(body) = &method.default => {
+                    self.function(&prefix, &method.sig, body);
+                }
+                TraitItem::Const(it) if let Some((_, value)) = &it.default => {
+                    self.initialiser(&prefix, &it.ident, value);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The compiler evaluates `value`, but the closures and functions in it run later.
+    fn initialiser(&mut self, prefix: &str, name: &syn::Ident, value: &Expr) {
+        let mut deferred = Deferred::default();
+        deferred.visit_expr(value);
+        for item in deferred.items {
+            self.item(prefix, item);
+        }
+        let owner = match name == "_" {
+            true => prefix.to_owned(),
+            false => format!("{prefix}{}::", self.context.source.name(name)),
+        };
+        for closure in deferred.closures {
+            self.names.push(name.to_string());
+            let name = format!("{owner}{{closure}}");
+            for item in Body::closure(&self.context, self.plan, name, closure) {
+                self.item(&owner, &item);
+            }
         }
     }
 
@@ -131,23 +115,15 @@ impl<'a> Items<'a> {
         }
     }
 
-    fn function(
-        &mut self,
-        prefix: &str,
-        attributes: &[Attribute],
-        signature: &Signature,
-        block: &Block,
-    ) {
+    fn function(&mut self, prefix: &str, signature: &Signature, block: &Block) {
         if signature.constness.is_some() && self.context.options.embedding.is_some() {
             return;
         }
-        self.under(attributes, |items| {
-            let name = format!("{prefix}{}", items.context.source.name(&signature.ident));
-            items.names.push(signature.ident.to_string());
-            for item in Body::function(&items.context, items.plan, name.clone(), signature, block) {
-                items.item(&format!("{name}::"), &item);
-            }
-        });
+        let name = format!("{prefix}{}", self.context.source.name(&signature.ident));
+        self.names.push(signature.ident.to_string());
+        for item in Body::function(&self.context, self.plan, name.clone(), signature, block) {
+            self.item(&format!("{name}::"), &item);
+        }
     }
 
     fn macro_rules(&mut self, definition: &syn::ItemMacro) {
@@ -164,15 +140,15 @@ impl<'a> Items<'a> {
         {
             return;
         }
-        self.under(&definition.attrs, |items| {
-            if is_exported(definition) {
-                items.context.exported = true;
-                items.context.probe = format!("$crate::{EXPORTED_RUNTIME}::probe");
-            }
-            for transcriber in syntax::transcribers(&definition.mac.tokens, &options.cfg) {
-                items.rule(&name, &transcriber);
-            }
-        });
+        let outer = self.context.clone();
+        if is_exported(definition) {
+            self.context.exported = true;
+            self.context.probe = format!("$crate::{EXPORTED_RUNTIME}::probe");
+        }
+        for transcriber in syntax::transcribers(&definition.mac.tokens, &options.cfg) {
+            self.rule(&name, &transcriber);
+        }
+        self.context = outer;
     }
 
     fn rule(&mut self, name: &str, transcriber: &Transcriber) {
@@ -199,23 +175,28 @@ impl<'a> Items<'a> {
     }
 }
 
+/// The outermost closures and items of an expression.
+#[derive(Default)]
+struct Deferred<'a> {
+    closures: Vec<&'a syn::ExprClosure>,
+    items: Vec<&'a Item>,
+}
+
+impl<'a> Visit<'a> for Deferred<'a> {
+    fn visit_expr(&mut self, expr: &'a Expr) {
+        match expr {
+            Expr::Closure(closure) => self.closures.push(closure),
+            _ => visit::visit_expr(self, expr),
+        }
+    }
+
+    fn visit_item(&mut self, item: &'a Item) {
+        self.items.push(item);
+    }
+}
+
 pub(crate) fn is_exported(definition: &syn::ItemMacro) -> bool {
-    has_words(&definition.attrs, &["macro_export"])
-}
-
-/// Like cargo-mutants, this does not evaluate the condition of a `cfg_attr` around it.
-pub(crate) fn skips_mutants(attributes: &[Attribute]) -> bool {
-    has_words(attributes, &["mutants", "skip"])
-}
-
-fn has_words(attributes: &[Attribute], wanted: &[&str]) -> bool {
-    attributes.iter().any(|attribute| {
-        let words = leaves(attribute.meta.to_token_stream())
-            .filter(|token| matches!(token, TokenTree::Ident(_)));
-        words
-            .map(|word| word.to_string())
-            .collect::<Vec<_>>()
-            .windows(wanted.len())
-            .any(|words| words == wanted)
-    })
+    let attributes = definition.attrs.iter();
+    let mut words = attributes.flat_map(|it| leaves(it.meta.to_token_stream()));
+    words.any(|word| word.to_string() == "macro_export")
 }

@@ -20,15 +20,18 @@
 //! ```
 
 mod body;
+mod compile_time;
 mod items;
 #[cfg(feature = "lower")]
 mod lower;
+mod omissions;
 mod options;
 mod patch;
 mod program;
 mod render;
 mod retreat;
 mod routes;
+mod skips;
 mod survey;
 mod syntax;
 

@@ -9,6 +9,7 @@ pub struct Options {
     pub(crate) cfg: Cfg,
     pub(crate) mutants: bool,
     pub(crate) operators: Vec<Operator>,
+    pub(crate) roots: Vec<String>,
     pub(crate) embedding: Option<Embedding>,
 }
 
@@ -27,6 +28,7 @@ impl Options {
             cfg: Cfg::new(cfg),
             mutants: false,
             operators: Operator::ALL.to_vec(),
+            roots: Vec::new(),
             embedding: None,
         }
     }
@@ -42,6 +44,13 @@ impl Options {
     #[must_use]
     pub fn operators(mut self, operators: &[Operator]) -> Self {
         self.operators = operators.to_vec();
+        self
+    }
+
+    /// The paths of further crate roots among the files, such as those of a package's binaries.
+    #[must_use]
+    pub fn roots(mut self, paths: impl IntoIterator<Item = String>) -> Self {
+        self.roots = paths.into_iter().collect();
         self
     }
 

@@ -1,14 +1,17 @@
+use std::collections::BTreeSet;
 use std::{io, panic, thread};
 
 use suitesmith_core::Constant;
-use suitesmith_core::sites::{FunctionId, SiteTable};
+use suitesmith_core::sites::{FunctionId, MutantId, Omission, SiteTable, Span, Unmeasured};
 
+use crate::body::Context;
+use crate::compile_time::Calls;
 use crate::items::Items;
 use crate::patch::Plan;
 use crate::retreat::{CompileError, Retreat};
-use crate::survey::Survey;
+use crate::survey::{Modules, Survey};
 use crate::syntax::{self, Source, nesting};
-use crate::{Options, Rendered, render};
+use crate::{Options, Rendered, omissions, render, skips};
 
 /// Syntax trees take up to a few hundred times the memory of their text.
 const MAX_FILE_BYTES: usize = 8 << 20;
@@ -64,12 +67,14 @@ pub struct Program {
     examples: Vec<Constant>,
     has_unsafe: bool,
     reaches_io: Vec<bool>,
+    unmeasured: Vec<Unmeasured>,
+    exclusions: Vec<(Span, String)>,
 }
 
 impl Program {
     /// Instruments every file that is compiled into a crate, of which the first is the root.
     ///
-    /// An item that does not parse stays as it is, as does a file that `include_str!` names.
+    /// What stays as it is, such as an item that does not parse, is [listed](Self::unmeasured).
     pub fn new(files: Vec<SourceFile>, options: &Options) -> Result<Self, Error> {
         let total: usize = files.iter().map(|file| file.text.len()).sum();
         if let Some(largest) = files.iter().max_by_key(|file| file.text.len())
@@ -78,41 +83,54 @@ impl Program {
             let path = largest.path.clone();
             return Err(Error::TooLarge { path });
         }
-        // A thread of its own has a known stack, and frees the parser's table of spans as it ends.
-        thread::scope(|scope| {
-            let builder = thread::Builder::new().stack_size(nesting::STACK_BYTES);
-            let thread = builder.spawn_scoped(scope, || Self::analyse(files, options));
-            thread
-                .map_err(Error::Thread)?
-                .join()
-                .unwrap_or_else(|payload| panic::resume_unwind(payload))
-        })
+        on_large_stack(|| Self::analyse(files, options))?
     }
 
     fn analyse(files: Vec<SourceFile>, options: &Options) -> Result<Self, Error> {
-        let mut survey = Survey::new(&options.cfg);
-        let mut modules = Vec::new();
-        for (index, file) in files.iter().enumerate() {
-            let source = Source::new(index, &file.text);
+        let paths = Vec::from_iter(files.iter().map(|file| file.path.clone()));
+        let sources = files.iter().enumerate();
+        let sources = Vec::from_iter(sources.map(|(index, file)| Source::new(index, &file.text)));
+        let (mut survey, mut modules) = (Survey::new(&options.cfg), Modules::new(&paths));
+        let (mut trees, mut skips) = (Vec::new(), vec![Vec::new(); files.len()]);
+        for (source, path) in sources.iter().zip(&paths) {
             let too_deep = |line| Error::TooDeep {
-                path: file.path.clone(),
+                path: path.clone(),
                 line,
             };
-            if let Some(module) = syntax::parse(&source, options).map_err(too_deep)? {
-                survey.add(&file.path, &module);
-                modules.push((&file.path, source, module));
+            if let Some(tree) = syntax::parse(source, options).map_err(too_deep)? {
+                survey.add(path, &tree);
+                modules.add(source, &tree);
+                skips[source.file] = skips::in_file(source, &options.cfg, &tree);
+                trees.push((source, path, tree));
             }
         }
+        skips::inherit(&mut skips, &modules, &sources);
 
         let mut plan = Plan::default();
-        plan.table.files = files.iter().map(|file| file.path.clone()).collect();
-        let facts = survey.facts();
-        let mut names = Vec::new();
-        for (path, source, module) in &modules {
-            if !survey.is_data(path) {
-                Items::new(source, options, &facts, &mut plan, &mut names).file(module);
+        plan.table.files.clone_from(&paths);
+        let (facts, declared) = (survey.facts(), modules.declared());
+        let (mut names, mut unmeasured) = (Vec::new(), Vec::new());
+        for (source, path, tree) in &trees {
+            let file = source.file;
+            if !modules.is_text(file) {
+                let context = Context::new(source, options, &facts, &skips[file]);
+                let first = plan.extents.len();
+                Items::new(context.clone(), &mut plan, &mut names).file(tree);
+                let measured = plan.extents[first..]
+                    .iter()
+                    .map(|(_, it)| it.start)
+                    .collect();
+                unmeasured.extend(omissions::in_file(&context, path, tree, &measured));
+            } else if file == 0 || declared.contains(&file) || options.roots.contains(path) {
+                let reason = Omission::IncludedAsText;
+                unmeasured.push(Unmeasured::new(path, 1, "the whole file", reason));
             }
         }
+        let exclusions = sources.iter().zip(&skips).flat_map(|(source, skips)| {
+            let skips = skips.iter();
+            skips.filter_map(|skip| Some((source.span(&skip.bytes), skip.pattern.clone()?)))
+        });
+        let exclusions = exclusions.collect();
         plan.update_table();
 
         let io = survey.names.reaching_io();
@@ -124,6 +142,8 @@ impl Program {
             constants: survey.constants.into_vec(),
             examples: survey.examples.into_vec(),
             has_unsafe: survey.has_unsafe,
+            unmeasured,
+            exclusions,
             retreat: Retreat::default(),
             plan,
             files,
@@ -133,6 +153,56 @@ impl Program {
     /// The sites and mutants. A retreat changes only which are `probed` and `viable`.
     pub fn table(&self) -> &SiteTable {
         &self.plan.table
+    }
+
+    /// The code that has no probes or no mutants, as things stand, in the order of the source.
+    pub fn unmeasured(&self) -> Vec<Unmeasured> {
+        let table = self.table();
+        let lost = table.sites.iter().filter(|site| !site.probed);
+        let withdrawn = BTreeSet::from_iter(lost.map(|site| site.function))
+            .into_iter()
+            .map(|id| {
+                let function = &table.functions[id as usize];
+                let (file, line) = (
+                    &table.files[function.span.file as usize],
+                    function.span.start.line,
+                );
+                Unmeasured::new(file, line, &function.name, Omission::Withdrawn)
+            });
+        let all = BTreeSet::from_iter(self.unmeasured.iter().cloned().chain(withdrawn));
+        all.into_iter().collect()
+    }
+
+    /// Whether rustc refused the mutant itself. Another one that is not viable could not be put
+    /// beside the original code, and may well compile as an edit.
+    pub fn is_refused(&self, mutant: MutantId) -> bool {
+        self.retreat.refused.contains(&mutant)
+    }
+
+    /// The pattern of each `#[mutants::exclude_re]`, with the code that it encloses.
+    pub fn exclusions(&self) -> &[(Span, String)] {
+        &self.exclusions
+    }
+
+    /// The `const fn`s and macros that a constant may use, in the program or in the texts of its
+    /// `tests`. An edit of one changes that constant, and a switched mutant does not.
+    pub fn compile_time_functions(&self, tests: &[&str]) -> Result<BTreeSet<FunctionId>, Error> {
+        let functions = (0..).zip(&self.table().functions).zip(&self.plan.extents);
+        let candidates = functions.filter(|((_, function), (file, bytes))| {
+            function.is_macro || self.files[*file].text[bytes.clone()].starts_with("const")
+        });
+        let candidates = Vec::from_iter(candidates.map(|((id, it), _)| (id, it.name.as_str())));
+        let own = self.files.iter().map(|file| file.text.as_str());
+        let texts = BTreeSet::from_iter(own.chain(tests.iter().copied()));
+        let reached = on_large_stack(|| {
+            let mut calls = Calls::default();
+            for text in texts.iter().filter(|_| !candidates.is_empty()) {
+                calls.read(text);
+            }
+            calls.reached(&candidates.iter().map(|(_, name)| *name).collect())
+        })?;
+        let reached = candidates.iter().filter(|(_, name)| reached.contains(name));
+        Ok(reached.map(|(id, _)| *id).collect())
     }
 
     /// The instrumented text of each file. Every line keeps its number.
@@ -184,4 +254,13 @@ impl Program {
             .copied()
             .unwrap_or(true)
     }
+}
+
+/// A thread of its own has a known stack, and frees the parser's table of spans as it ends.
+fn on_large_stack<T: Send>(parse: impl FnOnce() -> T + Send) -> Result<T, Error> {
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().stack_size(nesting::STACK_BYTES);
+        let thread = builder.spawn_scoped(scope, parse).map_err(Error::Thread)?;
+        Ok(thread.join().unwrap_or_else(|it| panic::resume_unwind(it)))
+    })
 }

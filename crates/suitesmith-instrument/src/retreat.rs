@@ -53,6 +53,8 @@ enum Blame {
 pub(crate) struct Retreat {
     rounds: u32,
     strikes: BTreeMap<FunctionId, u32>,
+    /// The mutants whose own code rustc has refused.
+    pub refused: BTreeSet<MutantId>,
 }
 
 impl Retreat {
@@ -104,7 +106,10 @@ impl Retreat {
 
         for blame in blamed {
             match blame {
-                Blame::Mutant(mutant) => plan.table.mutants[mutant as usize].viable = false,
+                Blame::Mutant(mutant) => {
+                    plan.table.mutants[mutant as usize].viable = false;
+                    self.refused.insert(mutant);
+                }
                 Blame::Patch(patch) => drop(plan.patches[patch].forms.remove(0)),
                 Blame::Function(function) => weaken(plan, |patch| patch.function == function),
                 Blame::File(file) => weaken(plan, |patch| patch.file == file),

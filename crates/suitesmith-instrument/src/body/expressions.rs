@@ -67,7 +67,11 @@ impl Body<'_> {
             Expr::Macro(invocation) => self.invocation(&invocation.mac),
             // The rest of these is evaluated at compile time.
             Expr::Repeat(repeat) => self.expr(&repeat.expr, false),
-            Expr::Const(_) => {}
+            Expr::Const(block) => {
+                let span = block.const_token.span;
+                self.nested
+                    .push(syn::parse_quote_spanned!(span=> const _: _ = #block;));
+            }
             _ => visit::visit_expr(self, expr),
         }
     }

@@ -18,6 +18,7 @@ use syn::{Block, Expr, Item, Safety, Signature, Stmt};
 use self::flow::Flow;
 use crate::Options;
 use crate::patch::{Bytes, Code, Form, Patch, Plan, Risk};
+use crate::skips::Skip;
 use crate::survey::Facts;
 use crate::syntax::Source;
 
@@ -27,12 +28,40 @@ pub(crate) struct Context<'a> {
     pub source: &'a Source<'a>,
     pub options: &'a Options,
     pub facts: &'a Facts,
+    pub skips: &'a [Skip],
     /// The path of the runtime's probes.
     pub probe: String,
     pub mutates: bool,
     pub exported: bool,
     /// Inside `macro_rules!`, the repetitions of the rule.
     pub repetitions: Option<Vec<Bytes>>,
+}
+
+impl<'a> Context<'a> {
+    /// That of the top of a file.
+    pub(crate) fn new(
+        source: &'a Source,
+        options: &'a Options,
+        facts: &'a Facts,
+        skips: &'a [Skip],
+    ) -> Self {
+        let runtime = match &options.embedding {
+            Some(embedding) => &embedding.runtime,
+            // There, a leading `::` means the crate's root.
+            None if options.edition == 2015 => "__suitesmith",
+            None => "::__suitesmith",
+        };
+        Self {
+            source,
+            options,
+            facts,
+            skips,
+            probe: format!("{runtime}::probe"),
+            mutates: options.mutants && options.embedding.is_none(),
+            exported: false,
+            repetitions: None,
+        }
+    }
 }
 
 pub(crate) struct Body<'a> {
@@ -76,12 +105,33 @@ impl<'a> Body<'a> {
         body.scope.is_unsafe = matches!(signature.safety, Safety::Unsafe(_));
         body.mutate_returns(signature, block);
         body.block(block, true);
+        body.leave(entry, &braces)
+    }
 
-        let sites = body.finish();
-        let enter = format!("{}{sites}, ", body.open_probe("enter", entry.sites[0]));
-        let enter = Code::from(enter) + Code::routes(body.function) + "); ";
-        body.add(entry, [Form::new(Risk::None).lead(&braces, enter)]);
-        body.nested
+    /// A closure in a constant or a static, which has no function around it.
+    pub(crate) fn closure(
+        context: &'a Context,
+        plan: &'a mut Plan,
+        name: String,
+        closure: &syn::ExprClosure,
+    ) -> Vec<Item> {
+        let (whole, inside) = (
+            context.source.node(closure),
+            context.source.attributed(&closure.body),
+        );
+        let head = whole.start..inside.start;
+        let (mut body, entry) = Self::enter(context, plan, name, &head, whole);
+        body.arm_body(&closure.body, false);
+        body.leave(entry, &inside)
+    }
+
+    /// Ends a function or closure, whose `entry` goes at the start of its `body`.
+    fn leave(mut self, entry: Patch, body: &Bytes) -> Vec<Item> {
+        let sites = self.finish();
+        let enter = format!("{}{sites}, ", self.open_probe("enter", entry.sites[0]));
+        let enter = Code::from(enter) + Code::routes(self.function) + "); ";
+        self.add(entry, [Form::new(Risk::None).lead(body, enter)]);
+        self.nested
     }
 
     /// The rule of a macro, unless it has no code that a probe can go into.
@@ -236,6 +286,11 @@ impl<'a> Body<'a> {
     fn add_new(&mut self, sites: &[SiteId], form: Form) {
         let patch = self.patch(sites);
         self.add(patch, [form]);
+    }
+
+    /// Whether these bytes get mutants.
+    fn mutates(&self, bytes: &Bytes) -> bool {
+        self.scope.mutates && !self.context.skips.iter().any(|skip| skip.forbids(bytes))
     }
 
     /// Whether both ends lie in the same repetitions of a macro's rule.

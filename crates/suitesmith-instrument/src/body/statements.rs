@@ -4,7 +4,6 @@ use suitesmith_core::sites::{DecisionKind, SiteId, SiteKind};
 use syn::{Block, Expr, Local, Stmt};
 
 use super::Body;
-use crate::items::skips_mutants;
 use crate::patch::{Bytes, Form, Risk};
 use crate::syntax::outer_attributes;
 
@@ -34,7 +33,6 @@ impl Body<'_> {
         } else {
             outer_attributes(statement)
         };
-        self.scope.mutates &= !skips_mutants(&attributes);
         // The same text is also compiled for tests, where a `cfg` may come out otherwise.
         let conditions = attributes
             .iter()

@@ -2,6 +2,7 @@
 
 mod inputs;
 mod literals;
+mod modules;
 mod names;
 
 use std::collections::BTreeSet;
@@ -13,6 +14,7 @@ use syn::{Expr, Lit, UnOp};
 
 pub use self::inputs::literals_in;
 use self::literals::{Examples, Pool};
+pub(crate) use self::modules::Modules;
 use self::names::Names;
 use crate::syntax::{self, Arguments, Call, Cfg, leaves, macro_name};
 
@@ -33,8 +35,6 @@ pub(crate) struct Survey<'a> {
     pub names: Names,
     pub has_unsafe: bool,
     packs: bool,
-    /// The ends of the paths that `include_str!` and `include_bytes!` name.
-    data: BTreeSet<String>,
     /// Definitions whose syntax is being visited, innermost last.
     scope: Vec<String>,
     in_macro_rules: bool,
@@ -49,7 +49,6 @@ impl<'a> Survey<'a> {
             names: Names::default(),
             has_unsafe: false,
             packs: false,
-            data: BTreeSet::new(),
             scope: Vec::new(),
             in_macro_rules: false,
         }
@@ -72,12 +71,6 @@ impl<'a> Survey<'a> {
             used_macros: self.names.used_macros(),
             packs: self.packs,
         }
-    }
-
-    /// Whether the file's text is a value in the program, which a probe would change.
-    pub(crate) fn is_data(&self, path: &str) -> bool {
-        let path = format!("/{}", path.replace('\\', "/"));
-        self.data.iter().any(|end| path.ends_with(end))
     }
 
     fn within(&mut self, name: String, visit: impl FnOnce(&mut Self)) {
@@ -198,13 +191,8 @@ impl Visit<'_> for Survey<'_> {
             .mention_all(&self.scope, invocation.tokens.clone());
         let Some(arguments) = Arguments::parse(invocation, self.cfg) else {
             match name.as_str() {
-                "include_str" | "include_bytes" => {
-                    self.data
-                        .extend(invocation.parse_body().map(|path: syn::LitStr| {
-                            format!("/{}", path.value().rsplit("./").next().unwrap_or_default())
-                        }))
-                }
-                "cfg" | "env" | "option_env" | "include" | "compile_error" => {}
+                "cfg" | "env" | "option_env" | "include" | "include_str" | "include_bytes"
+                | "compile_error" => {}
                 _ => self.constants.tokens(invocation.tokens.clone()),
             }
             return;

@@ -105,6 +105,28 @@ impl Cfg {
         }
     }
 
+    /// The last name of each path that an attribute derives.
+    pub(crate) fn derived(&self, meta: &Meta) -> Vec<String> {
+        let Meta::List(list) = meta else {
+            return Vec::new();
+        };
+        let parts = split(list.tokens.clone()).into_iter();
+        if list.path.is_ident("derive") {
+            let names = parts.filter_map(|path| match path.last() {
+                Some(TokenTree::Ident(name)) if !is_metavariable(name) => Some(name.to_string()),
+                _ => None,
+            });
+            return names.collect();
+        }
+        if !list.path.is_ident("cfg_attr") || self.holds(list.tokens.clone()) == Some(false) {
+            return Vec::new();
+        }
+        let metas = parts
+            .skip(1)
+            .filter_map(|it| syn::parse2(it.into_iter().collect()).ok());
+        metas.flat_map(|meta| self.derived(&meta)).collect()
+    }
+
     /// The items of the branch that a `cfg_if!` or `cfg_select!` takes, if that can be told.
     fn selected_items(&self, item: &syn::Item) -> Option<Vec<syn::Item>> {
         let syn::Item::Macro(syn::ItemMacro { mac, .. }) = item else {

@@ -12,6 +12,7 @@ use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 
 pub(crate) use self::arguments::{Arguments, Call, macro_name};
 pub(crate) use self::cfg::{Cfg, outer_attributes};
+pub(crate) use self::recovery::UNPARSED;
 pub(crate) use self::source::Source;
 pub(crate) use self::transcriber::{Transcriber, is_fragment, is_metavariable, transcribers};
 use crate::Options;

@@ -1,10 +1,15 @@
 //! Keeps the rest of a file in which the parser rejects an item.
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use quote::quote_spanned;
 
 use super::is_punct;
 
-/// The items that parse. A module, trait or `impl` that does not keeps those of its own that do.
+/// The macro whose argument a rejected item becomes, so that it can be listed.
+pub(crate) const UNPARSED: &str = "__unparsed";
+
+/// The same items, with those that do not parse inside [`UNPARSED`]. A module, trait or `impl` that
+/// does not parse keeps those of its own that do.
 pub(super) fn sound_items(tokens: TokenStream) -> TokenStream {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let parses = |item: &TokenStream| syn::parse2::<syn::File>(item.clone()).is_ok();
@@ -17,11 +22,18 @@ pub(super) fn sound_items(tokens: TokenStream) -> TokenStream {
         Some(head.iter().cloned().chain([members.into()]).collect()).filter(parses)
     };
     items(&tokens)
-        .filter_map(|item| {
+        .map(|item| {
             let whole = Some(item.iter().cloned().collect()).filter(parses);
-            whole.or_else(|| holds_items(item).then(|| repaired(item))?)
+            let sound = whole.or_else(|| holds_items(item).then(|| repaired(item))?);
+            sound.unwrap_or_else(|| unparsed(item))
         })
         .collect()
+}
+
+fn unparsed(item: &[TokenTree]) -> TokenStream {
+    let span = item[0].span();
+    let name = Ident::new(UNPARSED, span);
+    quote_spanned!(span=> #name! { #(#item)* })
 }
 
 /// Splits after each `;` and each pair of braces.

@@ -21,6 +21,8 @@ pub(crate) struct Transcriber {
     pub block: Block,
     /// The parentheses of each repetition.
     pub repetitions: Vec<Span>,
+    /// Its tokens, if they do not parse as a whole. The block then has only their functions.
+    pub unparsed: Option<TokenStream>,
 }
 
 pub(crate) fn is_metavariable(ident: &Ident) -> bool {
@@ -44,9 +46,10 @@ pub(crate) fn transcribers(rules: &TokenStream, cfg: &Cfg) -> Vec<Transcriber> {
             repetitions: Vec::new(),
         };
         let tokens = filler.fill(body.stream());
-        let stmts = Block::parse_within
-            .parse2(tokens.clone())
-            .unwrap_or_else(|_| functions(tokens, cfg));
+        let (stmts, unparsed) = match Block::parse_within.parse2(tokens.clone()) {
+            Ok(stmts) => (stmts, None),
+            Err(_) => (functions(tokens.clone(), cfg), Some(tokens)),
+        };
         let mut block = Block {
             brace_token: syn::token::Brace(body.span()),
             stmts,
@@ -55,6 +58,7 @@ pub(crate) fn transcribers(rules: &TokenStream, cfg: &Cfg) -> Vec<Transcriber> {
         Transcriber {
             block,
             repetitions: filler.repetitions,
+            unparsed,
         }
     };
     groups.as_chunks().0.iter().map(parse).collect()

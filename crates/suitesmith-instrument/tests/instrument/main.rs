@@ -1,5 +1,6 @@
 //! Small programs, instrumented, compiled by rustc and run.
 
+mod accounting;
 mod behaviour;
 mod distances;
 mod harness;

@@ -66,7 +66,7 @@ impl Body<'_> {
 
     pub(super) fn mutate_unary(&mut self, unary: &syn::ExprUnary) {
         let (operator, symbol) = match unary.op {
-            _ if !self.scope.mutates => return,
+            _ if !self.mutates(&self.source.node(&unary.op)) => return,
             UnOp::Neg(_) => (Operator::InvertNegatives, '-'),
             UnOp::Not(_) => (Operator::Not, '!'),
             _ => return,
@@ -94,7 +94,9 @@ impl Body<'_> {
 
     /// A statement that may be a call whose result is not used.
     pub(super) fn mutate_call(&mut self, expr: &Expr, statement: &Bytes) {
-        if !self.scope.mutates || !matches!(expr, Expr::Call(_) | Expr::MethodCall(_)) {
+        if !matches!(expr, Expr::Call(_) | Expr::MethodCall(_))
+            || !self.mutates(&self.source.expr(expr))
+        {
             return;
         }
         // Without the call, the edited source might not tell the compiler a variable's type.
@@ -129,7 +131,7 @@ impl Body<'_> {
     }
 
     pub(super) fn mutate_guard(&mut self, guard: &Expr) {
-        if !self.scope.mutates || binds(guard) {
+        if !self.mutates(&self.source.expr(guard)) || binds(guard) {
             return;
         }
         let (mut patch, bytes) = (self.patch(&[]), self.source.expr(guard));
@@ -151,7 +153,7 @@ impl Body<'_> {
 
     /// An arm without a guard, in a `match` that ends with `_`.
     pub(super) fn mutate_arm(&mut self, arm: &syn::Arm) {
-        if self.scope.mutates {
+        if self.mutates(&self.source.node(&arm.pat)) {
             let (patch, active) =
                 self.lone_mutant(Operator::MatchArms, &self.source.attributed(arm), "");
             // It wraps the pattern, so as to be blamed for what that borrows.

@@ -60,6 +60,10 @@ impl Body<'_> {
         self.source.expr(&binary.left).start..self.source.expr(&binary.right).end
     }
 
+    fn mutates_operator(&self, binary: &ExprBinary) -> bool {
+        self.mutates(&self.source.node(&binary.op))
+    }
+
     /// Adds the mutants of an operator, and gives their symbols. `suffix` is the `=` of `+=`.
     fn swap(
         &mut self,
@@ -128,7 +132,7 @@ impl Body<'_> {
         patch: &mut Patch,
         binary: &ExprBinary,
     ) -> Code {
-        let swapped = if self.scope.mutates {
+        let swapped = if self.mutates_operator(binary) {
             self.swap(patch, binary, None, "")
         } else {
             Vec::new()
@@ -137,7 +141,7 @@ impl Body<'_> {
     }
 
     pub(in crate::body) fn mutate_arithmetic(&mut self, binary: &ExprBinary, parent: Option<u8>) {
-        if !self.scope.mutates || is_text(&binary.right) {
+        if !self.mutates_operator(binary) || is_text(&binary.right) {
             return;
         }
         let mut patch = self.patch(&[]);
@@ -169,7 +173,7 @@ impl Body<'_> {
         let Some(place) = self
             .source
             .one_line(&left)
-            .filter(|_| self.scope.mutates && !is_text(&binary.right))
+            .filter(|_| self.mutates_operator(binary) && !is_text(&binary.right))
         else {
             return;
         };
@@ -215,7 +219,7 @@ impl Body<'_> {
 
     /// By De Morgan's law, negating both operands and the result swaps `&&` and `||`.
     pub(in crate::body) fn mutate_logical(&mut self, binary: &ExprBinary, parent: Option<u8>) {
-        if !self.scope.mutates {
+        if !self.mutates_operator(binary) {
             return;
         }
         let original = symbol(binary.op);

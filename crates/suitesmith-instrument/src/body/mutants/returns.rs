@@ -14,7 +14,7 @@ const MAX_VALUES: usize = 6;
 impl Body<'_> {
     /// Replaces the whole body.
     pub(in crate::body) fn mutate_returns(&mut self, signature: &Signature, block: &Block) {
-        if !self.scope.mutates || block.stmts.is_empty() {
+        if !self.mutates(&self.source.block(block)) || block.stmts.is_empty() {
             return;
         }
         let mut values = match &signature.output {
@@ -66,7 +66,7 @@ impl Body<'_> {
         let Some(zero) = self
             .scope
             .zero
-            .filter(|_| self.scope.mutates && is_result(value))
+            .filter(|_| is_result(value) && self.mutates(&self.source.expr(value)))
         else {
             return;
         };

@@ -6,6 +6,7 @@ mod package;
 mod rank;
 mod shell;
 mod trial;
+mod unmeasured;
 
 use std::process::ExitCode;
 

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use anyhow::Context;
 use suitesmith::project::{Error, Package, Selection};
 
 use crate::Status;
@@ -60,35 +61,39 @@ impl PackageArguments {
 
     /// Does `job` on each package chosen, and gives the worst status.
     ///
-    /// With `--workspace`, a member that the job does not apply to is passed over, and one that
-    /// fails does not stop the others.
+    /// Among several, a member that the job does not apply to is passed over, and one that fails
+    /// does not stop the others.
     pub fn each(
         &self,
         shell: &Shell,
         mut job: impl FnMut(&Package) -> anyhow::Result<Status>,
     ) -> anyhow::Result<Status> {
-        if !self.workspace {
-            return job(&Package::open(&self.selection())?);
+        let packages = match self.workspace {
+            true => Package::workspace(&self.selection())?,
+            false => Package::chosen(&self.selection())?,
+        };
+        if let ([only], false) = (&packages[..], self.workspace) {
+            return job(only);
         }
-        let mut worst = Status::Done;
+        let mut worst = None;
         shell.gather_documents();
-        for package in Package::workspace(&self.selection())? {
+        for package in packages {
             if shell.cancellation().is_cancelled() {
                 break;
             }
             match job(&package) {
-                Ok(status) => worst = worst.max(status),
+                Ok(status) => worst = worst.max(Some(status)),
                 Err(error) if error.chain().any(does_not_apply) => {
-                    shell.status("Skipping", error.root_cause());
+                    shell.warn(format_args!("skipping: {}", error.root_cause()));
                 }
                 Err(error) => {
                     shell.error(&error.context(format!("in `{}`", package.name())));
-                    worst = worst.max(Status::CannotRun);
+                    worst = worst.max(Some(Status::CannotRun));
                 }
             }
         }
         shell.print_gathered()?;
-        Ok(worst)
+        worst.context("no package was worked on")
     }
 }
 

@@ -1,5 +1,6 @@
 //! The terminal: progress and messages go to standard error, and results to standard output.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -39,6 +40,7 @@ pub struct Shell {
     quiet: bool,
     cancellation: OnceLock<Cancellation>,
     gathered: Mutex<Option<Vec<Value>>>,
+    warned: Mutex<BTreeSet<String>>,
 }
 
 impl Shell {
@@ -52,6 +54,7 @@ impl Shell {
             quiet: arguments.quiet,
             cancellation: OnceLock::new(),
             gathered: Mutex::new(None),
+            warned: Mutex::default(),
         }
     }
 
@@ -84,6 +87,14 @@ impl Shell {
 
     pub fn warn(&self, message: impl Display) {
         say(style("warning:".to_owned()).yellow(), message);
+    }
+
+    /// A warning that would be the same for each package.
+    pub fn warn_once(&self, message: &str) {
+        let mut warned = self.warned.lock().unwrap_or_else(PoisonError::into_inner);
+        if warned.insert(message.to_owned()) {
+            self.warn(message);
+        }
     }
 
     pub fn error(&self, error: &anyhow::Error) {
@@ -123,6 +134,14 @@ impl Shell {
     /// Holds documents back until [`Self::print_gathered`], which prints them as one.
     pub fn gather_documents(&self) {
         *self.gathered.lock().unwrap_or_else(PoisonError::into_inner) = Some(Vec::new());
+    }
+
+    /// Whether the job is done on several packages.
+    pub fn is_gathering(&self) -> bool {
+        self.gathered
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .is_some()
     }
 
     pub fn print_gathered(&self) -> anyhow::Result<()> {

@@ -36,7 +36,8 @@ fn record(f: &mut Formatter, functions: &[Function], sites: &[Counted]) -> fmt::
         .filter(|(site, _)| site.kind == SiteKind::Entry)
     {
         let start = site.span.start;
-        let mut name = one_line(&functions[site.function as usize].name);
+        // A comma would end the name.
+        let mut name = one_line(&functions[site.function as usize].name).replace(',', ";");
         // Readers tell the functions of a file apart by name alone.
         if !names.insert(name.clone()) {
             name = format!("{name}@{}:{}", start.line, start.column);

@@ -1,7 +1,7 @@
 //! Writing files so that nobody sees half of one.
 
 use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
@@ -32,6 +32,28 @@ pub(crate) fn lock(folder: &Path) -> Result<fs::File, Error> {
     let file = fs::File::create(&path).doing("create", &path)?;
     file.lock().doing("lock", &path)?;
     Ok(file)
+}
+
+/// The same, but gives `None` if another run holds the folder.
+pub(crate) fn try_lock(folder: &Path) -> Result<Option<fs::File>, Error> {
+    fs::create_dir_all(folder).doing("create", folder)?;
+    let path = folder.join("lock");
+    let file = fs::File::create(&path).doing("create", &path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(fs::TryLockError::WouldBlock) => Ok(None),
+        Err(fs::TryLockError::Error(error)) => Err(error).doing("lock", &path),
+    }
+}
+
+#[cfg(unix)]
+pub(crate) fn symlink(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}
+
+#[cfg(not(unix))]
+pub(crate) fn symlink(_: &Path, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 /// The SHA-256 of the parts, in hexadecimal.

@@ -60,6 +60,7 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "record/attach.rs",
     "record/channels.rs",
     "record/format.rs",
+    "record/inherit.rs",
     "record/memory.rs",
     "record/mod.rs",
     "record/operands.rs",

@@ -120,6 +120,9 @@ pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<Status> {
         });
         drop(progress);
         let report = report?;
+        if let Some(warning) = &report.confinement_warning {
+            shell.warn_once(warning);
+        }
         shell.result(&report, || summary::text(&report))?;
         if let Some(stanza) = &report.manifest_stanza {
             shell.warn(format_args!(

@@ -87,7 +87,7 @@ pub fn text(report: &Report) -> String {
         "Not called",
         report.skipped.iter().map(ToString::to_string).collect(),
     ));
-    lines.join("\n") + "\n"
+    lines.join("\n") + "\n" + &crate::unmeasured::text(&report.unmeasured)
 }
 
 fn list(title: &str, items: Vec<String>) -> Vec<String> {

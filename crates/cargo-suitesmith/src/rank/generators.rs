@@ -134,7 +134,7 @@ pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<Status> {
         ];
         write(
             shell,
-            &arguments.reports.folder(package, &arguments.package),
+            &arguments.reports.folder(package, shell),
             &files,
         )?;
         Ok(Status::Done)

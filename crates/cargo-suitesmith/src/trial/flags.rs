@@ -1,7 +1,7 @@
 //! Flags that are also keys of `[package.metadata.suitesmith.JOB]`. A flag replaces its key.
 
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde::Deserialize;
@@ -21,6 +21,12 @@ pub struct TestFlags {
     /// Run mutants in the package's own folder, and not in a copy of the workspace
     #[arg(long)]
     in_place: bool,
+    /// Let mutants write outside the workspace, their TMPDIR and the build folder
+    #[arg(long)]
+    unconfined: bool,
+    /// Leave out the tests whose name holds this text; may be repeated
+    #[arg(long, value_name = "TEXT")]
+    skip_test: Vec<String>,
 }
 
 impl TestFlags {
@@ -29,6 +35,8 @@ impl TestFlags {
         tests.targets =
             Some(either(&self.test, &settings.test).to_vec()).filter(|it| !it.is_empty());
         tests.in_place = self.in_place || settings.in_place;
+        tests.unconfined = self.unconfined || settings.unconfined;
+        tests.skip = either(&self.skip_test, &settings.skip_test).to_vec();
         if let Some(text) = self.timeout.as_ref().or(settings.timeout.as_ref()) {
             let parsed = text.parse().map(std::time::Duration::from_secs);
             let parsed = parsed.or_else(|_| humantime::parse_duration(text)).ok();
@@ -70,17 +78,16 @@ pub struct MutantFlags {
 }
 
 impl MutantFlags {
+    pub fn has_diff(&self) -> bool {
+        self.in_diff.is_some()
+    }
+
     /// The part of the filter that is the same for every package.
     pub fn common(&self) -> anyhow::Result<Filter> {
         let mut filter = Filter::default();
         if let Some(path) = &self.in_diff {
-            let bytes = match path.to_str() {
-                Some("-") => io::stdin().lock().bytes().collect(),
-                _ => std::fs::read(path),
-            };
             let context = || format!("cannot read {}", path.display());
-            // The diff may take in files of any encoding, but Rust sources are UTF-8.
-            let changes = Changes::parse(&String::from_utf8_lossy(&bytes.with_context(context)?));
+            let changes = Changes::parse(&read_text(path).with_context(context)?);
             filter = filter.changes(changes.with_context(context)?);
         }
         Ok(self.shard.into_iter().fold(filter, Filter::shard))
@@ -97,6 +104,14 @@ impl MutantFlags {
             .files(files, either(&self.exclude, &settings.exclude))?
             .names(names, either(&self.skip, &settings.skip))?)
     }
+}
+
+fn read_text(path: &Path) -> io::Result<String> {
+    let bytes = match path.to_str() {
+        Some("-") => io::stdin().lock().bytes().collect(),
+        _ => std::fs::read(path),
+    };
+    Ok(encoding_rs::UTF_8.decode(&bytes?).0.into_owned())
 }
 
 fn either<'a>(flag: &'a [String], setting: &'a [String]) -> &'a [String] {

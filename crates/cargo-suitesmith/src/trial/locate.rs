@@ -92,7 +92,7 @@ pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<Status> {
             arguments.method(&settings)?,
         );
         let report = locate::locate(package, &tests, method, &Meter::new(shell, package))?;
-        let folder = arguments.reports.folder(package, &arguments.chosen);
+        let folder = arguments.reports.folder(package, shell);
         finish(&report, flags.top.or(settings.top), Some(&folder), shell)
     })
 }
@@ -145,7 +145,9 @@ fn describe(report: &Report, top: usize) -> String {
     }
     let suspects = report.suspects().count();
     if suspects == 0 {
-        return text + "\nNo failing test runs any statement that is traced.\n";
+        return text
+            + "\nNo failing test runs any statement that is traced.\n"
+            + &crate::unmeasured::text(&report.unmeasured);
     }
 
     let row = |suspect: &Suspect| {
@@ -167,5 +169,5 @@ fn describe(report: &Report, top: usize) -> String {
             suspects - top
         );
     }
-    text
+    text + &crate::unmeasured::text(&report.unmeasured)
 }

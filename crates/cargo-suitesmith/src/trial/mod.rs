@@ -15,7 +15,6 @@ use suitesmith::trial::Excluded;
 
 use self::text::count;
 use crate::Status;
-use crate::package::PackageArguments;
 use crate::shell::Shell;
 
 #[derive(clap::Args)]
@@ -26,9 +25,9 @@ pub struct Reports {
 }
 
 impl Reports {
-    pub fn folder(&self, package: &Package, chosen: &PackageArguments) -> PathBuf {
+    pub fn folder(&self, package: &Package, shell: &Shell) -> PathBuf {
         match &self.output {
-            Some(folder) if chosen.is_workspace() => folder.join(package.name()),
+            Some(folder) if shell.is_gathering() => folder.join(package.name()),
             Some(folder) => folder.clone(),
             None => package.directory().join("reports"),
         }
@@ -56,7 +55,7 @@ fn name_excluded(shell: &Shell, excluded: &[Excluded]) -> Status {
     }
     for it in &failed {
         let (test, reason) = (&it.test, it.explanation());
-        let message = text::indented(&it.message);
+        let message = text::indented(&it.message) + &text::indented(&it.advice);
         shell.warn(format_args!(
             "{test} is left out: {reason}\n{}",
             message.trim_end()

@@ -37,6 +37,9 @@ struct Settings {
     /// Fail below this mutation score, such as 80% or 0.8 [default: 100%]
     #[arg(long, value_name = "SCORE")]
     min_score: Option<MinScore>,
+    /// Pass although there is no mutant to score
+    #[arg(long)]
+    allow_empty: bool,
     /// Give the doctests a try at the mutants that other tests miss
     #[arg(long)]
     doctests: bool,
@@ -78,8 +81,22 @@ impl TryFrom<serde_json::Value> for MinScore {
 
 pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<Status> {
     let common = arguments.flags.mutants.common()?;
-    let job = |package: &Package| run_on(package, arguments, &common, shell);
-    arguments.package.each(shell, job)
+    let mut evidence = Evidence::default();
+    let job = |package: &Package| run_on(package, arguments, &common, shell, &mut evidence);
+    let status = arguments.package.each(shell, job)?;
+    if evidence.is_needed && evidence.mutants == 0 {
+        shell.warn("no mutant was scored, so the gate fails; `--allow-empty` accepts that");
+        return Ok(status.max(Status::GateFailed));
+    }
+    Ok(status)
+}
+
+/// What the gate rests on, over all packages.
+#[derive(Default)]
+struct Evidence {
+    mutants: usize,
+    /// Whether some package may not pass with none.
+    is_needed: bool,
 }
 
 fn run_on(
@@ -87,6 +104,7 @@ fn run_on(
     arguments: &Arguments,
     common: &Filter,
     shell: &Shell,
+    evidence: &mut Evidence,
 ) -> anyhow::Result<Status> {
     let (flags, settings) = (
         &arguments.flags,
@@ -107,7 +125,7 @@ fn run_on(
     let tests = name_excluded(shell, &report.excluded);
     shell.result(&report, || describe(&report))?;
     let (json, html) = (serde_json::to_string(&report)?, report.html());
-    let folder = arguments.reports.folder(package, &arguments.package);
+    let folder = arguments.reports.folder(package, shell);
     write(
         shell,
         &folder,
@@ -118,6 +136,10 @@ fn run_on(
     }
 
     let wanted = flags.min_score.or(settings.min_score);
+    // Most changes to docs and tests touch no mutant, and fail only if a score was asked for.
+    let is_idle_diff = flags.mutants.has_diff() && report.mutants.is_empty() && wanted.is_none();
+    evidence.is_needed |= !(is_idle_diff || flags.allow_empty || settings.allow_empty);
+    evidence.mutants += report.score().total();
     let score = report.score().fraction().unwrap_or(1.0);
     // Dividing a percentage by 100 may round it upwards.
     if score + 1e-12 >= wanted.map_or(1.0, |it| it.0) {
@@ -152,10 +174,18 @@ fn describe(report: &Report) -> String {
             text += &format!("    {styled}\n");
         }
     }
+    text += &set_apart(report);
+    text += &crate::unmeasured::text(&report.unmeasured);
     if report.mutants.is_empty() {
-        return format!("{}: no mutants to try\n", report.package);
+        return text + &format!("{}: no mutants to try\n", report.package);
     }
-    let counts = Vec::from_iter(report.counts().map(|(status, it)| format!("{it} {status}")));
+    let mut counts = Vec::from_iter(report.counts().map(|(status, it)| format!("{it} {status}")));
+    if !report.unmeasured.is_empty() {
+        counts.push(format!(
+            "{} not measured",
+            count(report.unmeasured.len(), "item")
+        ));
+    }
     text + &heading(&format!(
         "{}: mutation score {} of {}",
         report.package,
@@ -163,6 +193,26 @@ fn describe(report: &Report) -> String {
         count(report.score().total(), "mutant"),
     )) + &counts.join(", ")
         + "\n"
+}
+
+/// One line for each function whose mutants count nowhere.
+fn set_apart(report: &Report) -> String {
+    let mutants = Vec::from_iter(report.with(Verdict::Ignored));
+    let mut text = String::new();
+    text.extend((!mutants.is_empty()).then(|| heading("Set apart")));
+    for group in mutants.chunk_by(|a, b| (&a.function, a.set_apart) == (&b.function, b.set_apart)) {
+        let (first, number) = (group[0], count(group.len(), "mutant"));
+        let reason = first
+            .set_apart
+            .map(|it| format!(", which {it}"))
+            .unwrap_or_default();
+        text += &format!(
+            "  {}: {number} in {}{reason}\n",
+            report.place(first),
+            first.function
+        );
+    }
+    text
 }
 
 fn brief(report: &Report, mutant: &Mutant) -> String {

@@ -60,6 +60,10 @@ impl Progress for Meter<'_> {
         bar.set_message(format!("{}/{}", bar.position(), bar.length().unwrap_or(0)));
     }
 
+    fn warn(&self, message: &str) {
+        self.shell.warn_once(message);
+    }
+
     fn is_cancelled(&self) -> bool {
         self.cancellation.is_cancelled()
     }

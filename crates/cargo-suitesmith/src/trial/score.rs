@@ -86,6 +86,7 @@ fn run_on(
     drop(meter);
 
     let mut status = name_excluded(shell, &score.excluded);
+    let unmeasured = crate::unmeasured::text(&score.unmeasured);
     let lcov = score.lcov().to_owned();
     let (json, html) = if let Some(against) = against {
         status = status.max(name_excluded(shell, &against.excluded));
@@ -94,10 +95,12 @@ fn run_on(
             [true, false] => Comparison::new(against, score)?.swapped(),
             _ => Comparison::new(score, against)?,
         };
-        shell.result(&comparison, || score_text::comparison(&comparison))?;
+        shell.result(&comparison, || {
+            score_text::comparison(&comparison) + &unmeasured
+        })?;
         (serde_json::to_string(&comparison)?, comparison.html())
     } else {
-        shell.result(&score, || score_text::score(&score))?;
+        shell.result(&score, || score_text::score(&score) + &unmeasured)?;
         (serde_json::to_string(&score)?, score.html())
     };
     let files = [
@@ -105,10 +108,6 @@ fn run_on(
         ("score.html", &html),
         ("score.lcov", &lcov),
     ];
-    write(
-        shell,
-        &arguments.reports.folder(package, &arguments.package),
-        &files,
-    )?;
+    write(shell, &arguments.reports.folder(package, shell), &files)?;
     Ok(status)
 }

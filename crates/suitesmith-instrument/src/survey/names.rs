@@ -26,7 +26,7 @@ const HARMLESS: &[&str] = &[
     "abort",
     "exit",
 ];
-/// Methods of `Path` and `ToSocketAddrs`, and functions of `env`.
+/// Methods of `Path` and `ToSocketAddrs`, and functions of `env` and `io`.
 const IO_METHODS: &[&str] = &[
     "read_dir",
     "read_link",
@@ -36,6 +36,7 @@ const IO_METHODS: &[&str] = &[
     "is_dir",
     "to_socket_addrs",
     "set_current_dir",
+    "stdin",
 ];
 
 #[derive(Default)]

@@ -33,7 +33,7 @@ impl Package {
         }))
     }
 
-    pub(super) fn rust_files(&self, folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
+    pub(crate) fn rust_files(&self, folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
         let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
         entries.sort_by_key(fs::DirEntry::file_name);
         for entry in entries {

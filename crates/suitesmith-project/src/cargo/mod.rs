@@ -1,14 +1,29 @@
-//! Cargo builds the package once, as it is, and we note how it called rustc. Every other build
-//! repeats that call with changes. So features, build scripts, flags and patches are all Cargo's.
+//! Cargo does every build, and says how every test is run.
+//!
+//! It builds the real workspace into a folder of ours, with the [shim](orders) as its wrapper of
+//! rustc and its target runner. The shim only swaps sources and writes down launches. So features,
+//! build scripts, flags, patches and the layout of the build are all Cargo's.
 
-mod build;
-mod compile;
+mod builder;
+mod code;
+mod config;
 mod fingerprint;
-mod invocation;
+mod folder;
+mod guest;
+mod launch;
+#[path = "shim/orders.rs"]
+mod orders;
+mod output;
 mod package;
 mod spare;
+mod swap;
+mod tools;
 
-pub(crate) use build::Unit;
-pub(crate) use compile::{Diagnostic, rendered};
-pub(crate) use invocation::Invocation;
+pub(crate) use builder::Builder;
+pub(crate) use code::{Code, Survey};
+pub(crate) use guest::{Compiled, Guest, Role};
+pub(crate) use launch::Launch;
+pub(crate) use output::{Diagnostic, Form, Output, Unit, expansions, rendered};
+pub(crate) use package::is_library;
 pub use package::{Package, Selection};
+pub(crate) use swap::{Swap, Variant};

@@ -1,14 +1,14 @@
 //! Choosing a package, and what its manifest says.
 
 use std::env;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
-use cargo_metadata::{Metadata, Target, TargetKind};
+use cargo_metadata::{CrateType, Metadata, Target, TargetKind};
 
 use crate::error::{Doing, Error};
-use crate::files::lock;
 use crate::process::tie;
 
 /// Which package to work on and how to build it, as Cargo's own flags say.
@@ -66,10 +66,14 @@ pub struct Package {
     pub(crate) selection: Selection,
     pub(crate) workspace_root: PathBuf,
     pub(crate) target_directory: PathBuf,
+    /// Cargo's `build-dir`, which is the target directory unless the user has moved it.
+    pub(crate) build_directory: PathBuf,
+    /// The folder of each member of its workspace.
+    pub(super) members: Arc<[PathBuf]>,
 }
 
 impl Package {
-    /// The one package that `cargo test` would choose.
+    /// The package that the selection names, or else the only default member or the root package.
     pub fn open(selection: &Selection) -> Result<Self, Error> {
         let metadata = metadata(selection)?;
         let members = metadata.workspace_packages();
@@ -91,24 +95,81 @@ impl Package {
                 .root_package()
                 .ok_or_else(|| Error::AmbiguousPackage(names()))?,
         };
-        Ok(Self::new(&metadata, chosen, selection))
+        Ok(Self::new(&metadata, &folders(&metadata), chosen, selection))
     }
 
-    /// Every member of the workspace.
+    /// Every member of the workspace. Each gets those of the selection's features that it has.
     pub fn workspace(selection: &Selection) -> Result<Vec<Self>, Error> {
         let metadata = metadata(selection)?;
-        let members = metadata.workspace_packages().into_iter();
-        Ok(members
-            .map(|member| Self::new(&metadata, member, selection))
-            .collect())
+        Self::several(&metadata, &metadata.workspace_packages(), selection)
     }
 
-    fn new(workspace: &Metadata, package: &cargo_metadata::Package, selection: &Selection) -> Self {
+    /// The packages that `cargo test` would choose: the one that the selection names, or else every
+    /// default member.
+    pub fn chosen(selection: &Selection) -> Result<Vec<Self>, Error> {
+        if selection.package.is_some() {
+            return Ok(vec![Self::open(selection)?]);
+        }
+        let metadata = metadata(selection)?;
+        Self::several(&metadata, &metadata.workspace_default_packages(), selection)
+    }
+
+    fn several(
+        workspace: &Metadata,
+        members: &[&cargo_metadata::Package],
+        selection: &Selection,
+    ) -> Result<Vec<Self>, Error> {
+        let folders = folders(workspace);
+        let new =
+            |member: &&cargo_metadata::Package| Self::new(workspace, &folders, member, selection);
+        let mut packages: Vec<Self> = members.iter().map(new).collect();
+        // Cargo itself says what is wrong with a feature of one package.
+        if packages.len() == 1 {
+            return Ok(packages);
+        }
+        let lists = selection.features.iter();
+        let features = lists.flat_map(|list| list.split([',', ' ']));
+        let features: Vec<&str> = features.filter(|it| !it.is_empty()).collect();
+        let is_unknown = |feature: &&&str| !packages.iter().any(|it| it.has_feature(feature));
+        if let Some(unknown) = features.iter().find(is_unknown) {
+            let message = format!("none of the chosen packages has the feature `{unknown}`");
+            return Err(Error::Manifest(message));
+        }
+        for package in &mut packages {
+            let own = features.iter().filter(|it| package.has_feature(it));
+            package.selection.features = own.map(|it| (*it).to_owned()).collect();
+        }
+        Ok(packages)
+    }
+
+    /// Whether `--features` takes this name for the package: `FEATURE`, `PACKAGE/FEATURE` or
+    /// `DEPENDENCY/FEATURE`.
+    fn has_feature(&self, name: &str) -> bool {
+        let Some((owner, _)) = name.split_once('/') else {
+            return self.metadata.features.contains_key(name);
+        };
+        let owner = owner.trim_end_matches('?');
+        let mut dependencies = self.metadata.dependencies.iter();
+        owner == self.name()
+            || dependencies.any(|it| it.rename.as_ref().unwrap_or(&it.name) == owner)
+    }
+
+    fn new(
+        workspace: &Metadata,
+        members: &Arc<[PathBuf]>,
+        package: &cargo_metadata::Package,
+        selection: &Selection,
+    ) -> Self {
+        let build_directory = workspace.build_directory.as_ref();
         Self {
             metadata: package.clone(),
             selection: selection.clone(),
             workspace_root: workspace.workspace_root.clone().into(),
             target_directory: workspace.target_directory.clone().into(),
+            build_directory: build_directory
+                .unwrap_or(&workspace.target_directory)
+                .into(),
+            members: Arc::clone(members),
         }
     }
 
@@ -126,6 +187,12 @@ impl Package {
     pub fn root(&self) -> &Path {
         let manifest = self.metadata.manifest_path.as_std_path();
         manifest.parent().unwrap_or(manifest)
+    }
+
+    /// The folder of each member of its workspace.
+    #[doc(hidden)]
+    pub fn members(&self) -> &[PathBuf] {
+        &self.members
     }
 
     /// The folder for its builds and reports, under `target/suitesmith/`.
@@ -177,11 +244,22 @@ impl Package {
             .ok_or_else(|| Error::NoLibrary(self.name().to_owned()))
     }
 
-    /// Waits until no other run is building in [`Self::directory`], and keeps others out until
-    /// the file is dropped.
-    pub(crate) fn lock(&self) -> Result<File, Error> {
-        lock(&self.directory())
+    /// Whether its library is built as a shared object, whose file name has no hash.
+    pub(super) fn has_shared_library(&self) -> bool {
+        let mut types = self.metadata.targets.iter().flat_map(|it| &it.crate_types);
+        types.any(|it| matches!(it, CrateType::DyLib | CrateType::CDyLib))
     }
+}
+
+/// Whether the target is the package's library, of whatever crate type.
+pub(crate) fn is_library(it: &Target) -> bool {
+    !(it.is_bin() || it.is_test() || it.is_bench() || it.is_example() || it.is_custom_build())
+}
+
+fn folders(workspace: &Metadata) -> Arc<[PathBuf]> {
+    let members = workspace.workspace_packages().into_iter();
+    let folders = members.filter_map(|it| it.manifest_path.parent());
+    folders.map(PathBuf::from).collect()
 }
 
 /// `cargo SUBCOMMAND`, with the flags that every subcommand takes.

@@ -1,7 +1,7 @@
 //! Dependencies that the tests do not need.
 //!
 //! Cargo builds every dev-dependency for any test, and one that only benchmarks use can cost more
-//! than all the mutants. The wrapper has rustc compile an empty file in place of such a crate.
+//! than all the mutants. The shim has rustc compile an empty file in place of such a crate.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -17,16 +17,19 @@ const _: Option<&str> = option_env!("SUITESMITH_SPARE");
 fn main() {}
 "#;
 
+/// The variable that [`STAND_IN`] reads.
+pub(super) const SPARE_VARIABLE: &str = "SUITESMITH_SPARE";
+
 impl Package {
-    /// Each `NAME@VERSION` that is there only for dev-dependencies which no test names.
+    /// Each `NAME@VERSION` that is there only for dev-dependencies which `text` does not name.
     /// It gives none where it cannot tell.
-    pub(super) fn spare_dependencies(&self) -> Vec<String> {
+    pub(crate) fn spare_dependencies(&self, text: &str) -> Vec<String> {
         let mut dependencies = self.metadata.dependencies.iter();
         if !dependencies.any(|it| it.kind == DependencyKind::Development) {
             return Vec::new();
         }
-        let found = self.resolved().zip(self.text_of_tests());
-        found.map_or_else(Vec::new, |(metadata, text)| self.spare(&metadata, &text))
+        let metadata = self.resolved();
+        metadata.map_or_else(Vec::new, |metadata| self.spare(&metadata, text))
     }
 
     fn spare(&self, metadata: &Metadata, text: &str) -> Vec<String> {
@@ -66,7 +69,7 @@ impl Package {
     }
 
     /// All of the package's Rust, but for benchmarks and examples that are not tests.
-    fn text_of_tests(&self) -> Option<String> {
+    pub(crate) fn text_of_tests(&self) -> Option<String> {
         let is_tested = |folder: &std::path::Path| {
             let mut targets = self.metadata.targets.iter();
             targets.any(|it| it.test && it.src_path.starts_with(folder))

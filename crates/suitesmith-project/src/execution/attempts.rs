@@ -43,8 +43,8 @@ impl Subject {
                 span.file as usize == file && (span.start.line..=span.end.line).contains(&line)
             }),
             None => !self
-                .plain
-                .directory
+                .package
+                .workspace_root
                 .join(file)
                 .starts_with(self.package.root()),
         }

@@ -88,11 +88,11 @@ impl Subject {
 
     /// The position in the table of a file that a panic or a backtrace names.
     pub(crate) fn file(&self, name: &str) -> Option<usize> {
-        self.instrumented.file(&self.probed, name)
+        self.instrumented.sources.position(name)
     }
 
     fn source_line(&self, file: &str, line: u32) -> Option<&str> {
-        self.instrumented.sources[self.file(file)?]
+        self.instrumented.sources.files[self.file(file)?]
             .text
             .lines()
             .nth(line.checked_sub(1)? as usize)

@@ -10,7 +10,7 @@ use suitesmith_runtime::record::{self, Layout};
 use suitesmith_runtime::wire::{self, progress};
 
 use super::{End, Run, codec};
-use crate::cargo::Invocation;
+use crate::cargo::Launch;
 use crate::error::{Doing, Error};
 use crate::process::socket::{self, Socket};
 use crate::process::{Confinement, Group, fix_addresses};
@@ -29,7 +29,7 @@ pub(crate) struct Launcher {
     directory: PathBuf,
     library_path: Vec<(String, String)>,
     pub layout: Layout,
-    pub confinement: Option<Confinement>,
+    pub confinement: Confinement,
 }
 
 pub(super) struct Worker {
@@ -50,18 +50,14 @@ pub(super) struct Death {
 }
 
 impl Launcher {
-    pub fn new(
-        executable: PathBuf,
-        layout: Layout,
-        confinement: Option<Confinement>,
-        plain: &Invocation,
-    ) -> Result<Self, Error> {
+    pub fn new(launch: &Launch, layout: Layout, confinement: Confinement) -> Result<Self, Error> {
+        let executable = launch.executable.clone();
         let directory = executable.with_file_name("empty");
         fs::create_dir_all(&directory).doing("create", &directory)?;
         Ok(Self {
             executable,
             directory,
-            library_path: plain.library_path(),
+            library_path: launch.library_path().collect(),
             layout,
             confinement,
         })
@@ -109,9 +105,7 @@ impl Launcher {
         if has_fixed_addresses {
             fix_addresses(&mut command);
         }
-        self.confinement
-            .iter()
-            .for_each(|confinement| confinement.apply(&mut command));
+        self.confinement.apply(&mut command)?;
         let (group, socket) = (
             Group::spawn(&mut command)?,
             BufReader::with_capacity(1 << 17, ours),

@@ -1,30 +1,21 @@
-//! Repeating Cargo's build of the tests on the instrumented copy.
+//! Having Cargo build the package and its tests with probes.
 
-use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
 use cargo_metadata::Target;
 use suitesmith_core::sites::Operator;
 
-use super::{Exclusion, Executable, Harness, Kind, Options, Test, TestId, Tree, libtest, targets};
-use crate::cargo::{Invocation, Unit, rendered};
-use crate::error::Doing;
+use super::{Exclusion, Executable, Harness, Kind, Options, Site, Test, TestId, libtest, targets};
+use crate::cargo::{Builder, Code, Form, Guest, Output, Role, Unit, Variant, rendered};
 use crate::files::lock;
-use crate::instrumented::{Instrumented, relative};
-use crate::{Error, Package, parallel, write_atomically};
+use crate::instrumented::{Instrumented, errors_in_source};
+use crate::memo::Memo;
+use crate::paths::relative;
+use crate::{Error, Package, write_atomically};
 
-/// Words that show that code may use files, sockets or other processes.
-const IO_WORDS: &[&str] = &[
-    "fs",
-    "net",
-    "Command",
-    "temp_dir",
-    "tempfile",
-    "assert_cmd",
-    "serial",
-];
+/// What shows that tests run the package's examples.
+const USES_OF_EXAMPLES: &[&str] = &["\"--example", " --example", "\"examples", "/examples/{"];
 
 impl Harness {
     /// Builds the package's library, binaries and tests with probes, and lists the tests.
@@ -34,41 +25,27 @@ impl Harness {
         if cfg!(not(unix)) {
             return Err(Error::NeedsUnix);
         }
-        let name = if options.mutants { "mutants" } else { "probes" };
-        let folder = package.directory().join(name);
-        let lock = lock(&folder)?;
-        let (tests, code): (Vec<_>, Vec<_>) = targets::build(package, options)?
-            .into_iter()
-            .partition(targets::is_test);
-        let (binaries, libraries): (Vec<_>, Vec<_>) =
-            code.into_iter().partition(|unit| unit.target.is_bin());
-        let crates = libraries.iter().chain(&binaries);
-        let crates: Vec<_> = crates.map(|unit| &unit.invocation).collect();
-        let [first, others @ ..] = &crates[..] else {
-            return Err(Error::NoLibrary(package.name().to_owned()));
+        targets::check(package, options)?;
+        let (variant, operators) = match options.mutants {
+            true => (Variant::Mutants, Operator::ALL),
+            false => (Variant::Probes, &[][..]),
         };
-        // Tests look for the package's binaries one folder above their own.
-        let deps = folder.join("deps");
-        let operators = if options.mutants { Operator::ALL } else { &[] };
-        let instrumented = Instrumented::new(package, first, others, &deps, operators)?;
-        let library = match libraries.first() {
-            Some(unit) => Some((
-                with_dev_dependencies(&unit.invocation, &tests),
-                instrumented.invocation(&unit.invocation)?.output(),
-            )),
-            None => None,
-        };
-        let tree = if options.mutants && !options.in_place {
-            Tree::copied(package, &folder.join("tree"))?
-        } else {
-            Tree::in_place(package)
-        };
+        let lock = lock(&variant.folder(package))?;
+        let builder = builder(package, options)?;
+        let _building = builder.lock()?;
+        let mut instrumented = Instrumented::new(&builder, Code::LibraryAndBinaries, operators)?;
+        let site = Site::new(&builder, options, variant)?;
+        let mut swap = instrumented.swap(&builder, variant, site.home())?;
+        let memo = Memo::open(&variant.folder(package), &instrumented.survey.stamp)?;
+        instrumented.compile(&builder, Code::LibraryAndBinaries, &mut swap, &memo)?;
+
         let mut harness = Self {
-            package: package.clone(),
+            targets: targets::arguments(package, options, &instrumented.survey.features),
+            skipped: options.skip.clone(),
+            builder,
             instrumented,
-            library,
-            folder,
-            tree,
+            swap,
+            site,
             executables: Vec::new(),
             tests: Vec::new(),
             homes: Vec::new(),
@@ -76,27 +53,11 @@ impl Harness {
             floor: Default::default(),
             _lock: lock,
         };
-        let (tests, custom): (Vec<_>, Vec<_>) = tests
-            .into_iter()
-            .partition(|unit| unit.invocation.has("--test"));
-        for unit in &custom {
-            let target = harness.test(&unit.target, unit.target.name.clone());
-            harness.unrun.push((target, Exclusion::CustomHarness));
-        }
-        harness.compile(&crates, &tests)?;
-        for unit in &binaries {
-            let built = harness.call(&unit.invocation)?.output();
-            let named = harness.binary(&unit.target.name);
-            let _ = fs::remove_file(&named);
-            fs::hard_link(built, &named).doing("create", &named)?;
-        }
-        for unit in &tests {
-            let call = harness.call(&unit.invocation)?;
-            let inputs = unit.invocation.inputs()?.into_iter();
-            let texts =
-                inputs.flat_map(|it| fs::read_to_string(unit.invocation.directory.join(it)));
-            let executable = harness.executable(&call, texts.collect());
-            harness.list(executable, harness.test(&unit.target, String::new()))?;
+        if !harness.targets.is_empty() {
+            let output = harness.compile_tests()?;
+            for unit in output.units.iter().filter(|it| it.form != Form::Code) {
+                harness.add_target(unit, &output)?;
+            }
         }
         Ok(harness)
     }
@@ -104,109 +65,94 @@ impl Harness {
     /// Compiles `text` as one more integration test of the library, and gives its tests.
     pub fn add_source(&mut self, name: &str, text: &str) -> Result<Range<TestId>, Error> {
         const WHAT: &str = "the suite";
-        let Some((plain, _)) = &self.library else {
-            return Err(Error::NoLibrary(self.package.name().to_owned()));
-        };
-        let folder = self.folder.join("suites");
-        let crate_name = format!("suite_{}", self.executables.len());
-        let root = folder.join(&crate_name).with_extension("rs");
+        let folder = self.swap.variant.folder(self.package()).join("suites");
+        let root = folder.join(format!("suite_{}.rs", self.executables.len()));
         write_atomically(&root, text)?;
-        let call = plain.sibling(&crate_name, plain.edition(), &root, &folder);
-        let call = self.using_library(call.with_switch("--test"), true);
-        let call = self.relocated(self.instrumented.linked(call));
-        let errors = call.compile(WHAT, &[text])?;
-        if !errors.is_empty() {
-            let output = rendered(&errors);
-            return Err(Error::Compile { what: WHAT, output });
-        }
+        let guest = Guest {
+            what: WHAT,
+            root: &root,
+            role: Role::Tests,
+        };
+        let building = self.builder.lock()?;
+        let compiled = self.builder.guest(guest, Some(&self.swap))?;
+        drop(building);
+        let launch = compiled.launch.ok_or_else(|| Error::Compile {
+            what: WHAT,
+            output: rendered(&compiled.diagnostics),
+        })?;
+        let launch = self.site.relocate(launch);
+        let executable =
+            Executable::new(launch, Kind::Libtest, vec![text.to_owned()], self.sources());
         let file = Test {
             name: String::new(),
             file: name.to_owned(),
             target: Some(name.to_owned()),
         };
-        self.list(self.executable(&call, vec![text.to_owned()]), file)
+        self.list(executable, file)
     }
 
-    fn compile(&mut self, crates: &[&Invocation], tests: &[Unit]) -> Result<(), Error> {
-        let plain = crates.iter().copied();
-        let plain = plain.chain(tests.iter().map(|unit| &unit.invocation));
-        let calls: Vec<_> = plain.map(|it| self.call(it)).collect::<Result<_, _>>()?;
-        self.instrumented.compile(&calls[..crates.len()])?;
-        // Tests seldom force a retreat. So they are built side by side, and then found done.
-        let texts = self.instrumented.program.render();
-        let build = |(): &mut (), call: &Invocation| call.compile("the tests", &texts);
-        let jobs = self.package.jobs();
-        parallel::map(jobs, &calls[crates.len()..], || Ok(()), build)?;
-        self.instrumented.compile(&calls)
-    }
-
-    /// The call that builds the instrumented form of what `plain` builds.
-    fn call(&self, plain: &Invocation) -> Result<Invocation, Error> {
-        let call = self.instrumented.invocation(plain)?;
-        Ok(self.relocated(self.using_library(call, false)))
-    }
-
-    /// `call` with the instrumented library in place of the plain one, or `also` if it had none.
-    pub(super) fn using_library(&self, call: Invocation, also: bool) -> Invocation {
-        let Some((plain, rlib)) = &self.library else {
-            return call;
-        };
-        let name = plain.crate_name();
-        let names_it = |it: &str| it.split('=').next() == Some(name);
-        // The library itself may depend on an older release of the same name.
-        let is_library = call.root == plain.root;
-        if also || !is_library && call.values("--extern").any(names_it) {
-            call.with_extern(name, rlib)
-        } else {
-            call
-        }
-    }
-
-    /// `call` with Cargo's variables naming our binaries and our copy of the package.
-    pub(super) fn relocated(&self, mut call: Invocation) -> Invocation {
-        for (name, value) in &mut call.variables {
-            let path = match name.as_str() {
-                "CARGO_MANIFEST_DIR" => Some(self.tree.package.clone()),
-                "CARGO_MANIFEST_PATH" => Some(self.tree.package.join("Cargo.toml")),
-                "CARGO_TARGET_TMPDIR" => self.tree.scratch(),
-                name => name
-                    .strip_prefix("CARGO_BIN_EXE_")
-                    .map(|it| self.binary(it)),
-            };
-            if let Some(path) = path {
-                *value = path.to_string_lossy().into_owned();
+    fn compile_tests(&mut self) -> Result<Output, Error> {
+        let mut is_sound = false;
+        loop {
+            let output = self.builder.tests(Some(&self.swap), &self.targets)?;
+            if output.is_success {
+                return Ok(output);
+            }
+            if is_sound {
+                self.instrumented
+                    .retreat(&mut self.swap, &errors_in_source(&output)?)?;
+                // A binary that no test names would keep the probes that it had.
+                self.builder
+                    .code(Code::LibraryAndBinaries, Some(&self.swap))?;
+            } else {
+                self.check_plain_tests()?;
+                is_sound = true;
             }
         }
-        call
     }
 
-    fn binary(&self, name: &str) -> PathBuf {
-        self.folder.join(format!("{name}{EXE_SUFFIX}"))
-    }
-
-    /// What `call` built, where `texts` are the source of its tests.
-    pub(super) fn executable(&self, call: &Invocation, texts: Vec<String>) -> Executable {
-        let sources = self.sources().iter().map(|file| file.text.as_str());
-        let mut words = sources
-            .chain(texts.iter().map(String::as_str))
-            .flat_map(str::lines)
-            .filter(|line| !line.trim_start().starts_with("//"))
-            .flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && it != '_'));
-        let does_io = words.any(|word| IO_WORDS.contains(&word));
-        drop(words);
-        Executable {
-            path: call.output(),
-            kind: Kind::Libtest,
-            variables: call.variables.clone(),
-            does_io,
-            texts,
+    /// Makes sure that the tests compile as they are.
+    fn check_plain_tests(&mut self) -> Result<(), Error> {
+        let mut output = self.builder.tests(None, &self.targets)?;
+        // A macro may have named a dev-dependency that seemed spare.
+        if !output.is_success && !self.builder.spare.is_empty() {
+            self.builder.spare.clear();
+            output = self.builder.tests(None, &self.targets)?;
         }
+        output.or_build_error(self.package())?;
+        self.builder
+            .code(Code::LibraryAndBinaries, Some(&self.swap))?;
+        Ok(())
+    }
+
+    fn add_target(&mut self, unit: &Unit, output: &Output) -> Result<(), Error> {
+        let target = &unit.target;
+        if unit.form == Form::Custom {
+            let whole = self.test(target, target.name.clone());
+            self.unrun.push((whole, Exclusion::CustomHarness));
+            return Ok(());
+        }
+        let file = self.test(target, String::new());
+        let launch = output.launch(target).ok_or_else(|| Error::List {
+            target: file.file.clone(),
+            output: "Cargo has built it, and did not say how it is run".to_owned(),
+        })?;
+        let launch = self.site.relocate(launch.clone());
+        let workspace = &self.package().workspace_root;
+        let texts = unit
+            .inputs
+            .iter()
+            .flat_map(|it| fs::read_to_string(workspace.join(it)));
+        let mut executable =
+            Executable::new(launch, Kind::Libtest, texts.collect(), self.sources());
+        executable.target = Some(target.clone());
+        self.list(executable, file).map(drop)
     }
 
     fn test(&self, target: &Target, name: String) -> Test {
         Test {
             name,
-            file: relative(self.package.root(), target.src_path.as_std_path()),
+            file: relative(self.package().root(), target.src_path.as_std_path()),
             target: target.is_test().then(|| target.name.clone()),
         }
     }
@@ -214,7 +160,7 @@ impl Harness {
     /// Adds the tests of an executable, which are like `model` but for their names.
     fn list(&mut self, executable: Executable, model: Test) -> Result<Range<TestId>, Error> {
         let mut tests = Vec::new();
-        for (name, ignored) in libtest::list(&executable, &self.tree, &model.file)? {
+        for (name, ignored) in libtest::list(&executable, &model.file)? {
             let test = Test {
                 name,
                 ..model.clone()
@@ -229,12 +175,14 @@ impl Harness {
     }
 }
 
-fn with_dev_dependencies(library: &Invocation, tests: &[Unit]) -> Invocation {
-    let externs = tests.iter().take(1);
-    let externs = externs.flat_map(|unit| unit.invocation.values("--extern"));
-    externs
-        .filter_map(|it| it.split_once('='))
-        .fold(library.clone(), |call, (name, rlib)| {
-            call.with_extern(name, Path::new(rlib))
-        })
+/// A builder that spends nothing on what no test uses.
+fn builder(package: &Package, options: &Options) -> Result<Builder, Error> {
+    let mut builder = Builder::leasing(package)?;
+    if let Some(text) = package.text_of_tests() {
+        builder.builds_examples = USES_OF_EXAMPLES.iter().any(|it| text.contains(it));
+        if !options.doctests && !builder.builds_examples {
+            builder.spare = package.spare_dependencies(&text);
+        }
+    }
+    Ok(builder)
 }

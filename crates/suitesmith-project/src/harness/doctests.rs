@@ -7,29 +7,17 @@ use std::ops::Range;
 
 use super::{Exclusion, Executable, Harness, Kind, Test, TestId};
 use crate::Error;
-use crate::error::Doing;
-use crate::instrumented::relative;
-
-/// The flags of rustc that mean the same to rustdoc.
-const SHARED_FLAGS: &[&str] = &[
-    "--cfg",
-    "--crate-name",
-    "--edition",
-    "--extern",
-    "--sysroot",
-    "--target",
-    "-L",
-];
+use crate::paths::{normalised, relative};
 
 impl Harness {
     /// A name for all of the library's doctests, if it seems to have any.
     pub fn doctests(&self) -> Option<Test> {
-        let library = self.package.library().ok().filter(|it| it.doctest)?;
+        let library = self.package().library().ok().filter(|it| it.doctest)?;
         let mut texts = self.sources().iter().map(|file| &file.text);
         let has_any = texts.any(|text| text.contains("```") || text.contains("doc = include_str"));
         has_any.then(|| Test {
             name: library.name.clone(),
-            file: relative(self.package.root(), library.src_path.as_std_path()),
+            file: relative(self.package().root(), library.src_path.as_std_path()),
             target: None,
         })
     }
@@ -37,40 +25,32 @@ impl Harness {
     /// Compiles the library's doctests, and gives those that run.
     pub fn add_doctests(&mut self) -> Result<Range<TestId>, Error> {
         let first = self.tests.len();
-        let has_doctests = self.package.library().is_ok_and(|it| it.doctest);
-        let Some((plain, _)) = self.library.as_ref().filter(|_| has_doctests) else {
+        if !self.package().library().is_ok_and(|it| it.doctest) {
             return Ok(first..first);
-        };
-        let folder = self.folder.join("doctests");
+        }
+        let folder = self.swap.variant.folder(self.package()).join("doctests");
         let _ = fs::remove_dir_all(&folder);
-        let call = self.instrumented.linked(plain.redirected(&folder));
-        let call = self.relocated(self.using_library(call, true));
-        // With `true` run in its place, a doctest that compiles fails just if it should panic.
-        let rustdoc = call
-            .clone()
-            .retain(|flag, _| SHARED_FLAGS.contains(&flag))
-            .by("rustdoc")
-            .with_switch("--test")
-            .with("-Z", "unstable-options")
-            .with("--merge-doctests", "no")
-            .with("--persist-doctests", &folder)
-            .with("--test-runtool", "true")
-            .with(
-                "--test-args",
-                format!("--test-threads={}", self.package.jobs()),
-            );
-        let mut command = rustdoc.command();
-        let output = command.env("RUSTC_BOOTSTRAP", "1").output();
-        let output = output.doing("run", &rustdoc.program)?;
-        let said = String::from_utf8_lossy(&output.stdout);
-        if !said.contains("test result: ") {
+        // The shim runs in place of each, so one that compiles fails just if it should panic.
+        let building = self.builder.lock()?;
+        let output = self.builder.doctests(&self.swap, &folder)?;
+        drop(building);
+        if !output
+            .lines
+            .iter()
+            .any(|it| it.starts_with("test result: "))
+        {
             return Err(Error::Compile {
                 what: "the doctests",
-                output: String::from_utf8_lossy(&output.stderr).into_owned(),
+                output: output.complaint(),
             });
         }
 
-        let mut doctests: Vec<_> = said.lines().filter_map(Doctest::parse).collect();
+        let launches = BTreeMap::from_iter(output.launches.iter().map(|it| (&it.executable, it)));
+        let mut doctests: Vec<_> = output
+            .lines
+            .iter()
+            .filter_map(|it| Doctest::parse(it))
+            .collect();
         doctests.sort_by_key(|it| (it.file, it.line, it.name));
         let mut seen = BTreeMap::new();
         for doctest in doctests {
@@ -83,25 +63,28 @@ impl Harness {
                 doctest.line
             ));
             *count += 1;
-            let source = call.directory.join(doctest.file);
+            let source = normalised(&self.package().workspace_root.join(doctest.file));
             let test = Test {
                 name: doctest.name.to_owned(),
-                file: relative(self.package.root(), &source),
+                file: relative(self.package().root(), &source),
                 target: None,
             };
-            match doctest.verdict {
-                "ok" if doctest.only_compiles => {}
-                "ok" | "FAILED" if path.exists() && !doctest.only_compiles => {
-                    let should_panic = doctest.verdict == "FAILED";
-                    let text = fs::read_to_string(&source).unwrap_or_default();
-                    let executable = Executable {
-                        path,
-                        kind: Kind::Doctest { should_panic },
-                        ..self.executable(&call, vec![text.replace("//", "")])
+            match (doctest.verdict, launches.get(&path)) {
+                ("ok", _) if doctest.only_compiles => {}
+                ("ok" | "FAILED", Some(&launch)) if !doctest.only_compiles => {
+                    let kind = Kind::Doctest {
+                        should_panic: doctest.verdict == "FAILED",
                     };
-                    self.add(executable, vec![test]);
+                    let text = fs::read_to_string(&source)
+                        .unwrap_or_default()
+                        .replace("//", "");
+                    let launch = self.site.relocate(launch.clone());
+                    self.add(
+                        Executable::new(launch, kind, vec![text], self.sources()),
+                        vec![test],
+                    );
                 }
-                "FAILED" => self.unrun.push((test, Exclusion::Failing)),
+                ("ok" | "FAILED", _) => self.unrun.push((test, Exclusion::Failing)),
                 _ => self.unrun.push((test, Exclusion::Ignored)),
             }
         }

@@ -1,6 +1,6 @@
 //! What the standard test harness prints.
 
-use super::{Executable, Tree};
+use super::Executable;
 use crate::Error;
 use crate::error::Doing;
 
@@ -8,15 +8,13 @@ use crate::error::Doing;
 const MAX_MESSAGE_LINES: usize = 12;
 
 /// The names of the tests, each with whether it is ignored.
-pub(super) fn list(
-    executable: &Executable,
-    tree: &Tree,
-    file: &str,
-) -> Result<Vec<(String, bool)>, Error> {
+pub(super) fn list(executable: &Executable, file: &str) -> Result<Vec<(String, bool)>, Error> {
     let names = |filter: &[&str]| {
-        let mut command = executable.command(tree);
+        let mut command = executable.command();
         let output = command.args(["--list", "--format=terse"]).args(filter);
-        let output = output.output().doing("run", &executable.path)?;
+        let output = output
+            .output()
+            .doing("run", &executable.launch.executable)?;
         if !output.status.success() {
             return Err(Error::List {
                 target: file.to_owned(),

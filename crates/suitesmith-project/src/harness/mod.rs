@@ -14,30 +14,35 @@
 
 mod build;
 mod doctests;
+mod executable;
 mod libtest;
-
 mod record;
+mod run;
 mod runner;
+mod site;
 mod targets;
 mod tree;
+mod unprobed;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::fs::File;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, RwLock};
 
 use serde::Serialize;
 use suitesmith_core::Constant;
-use suitesmith_core::sites::SiteTable;
+use suitesmith_core::sites::{FunctionId, MutantId, SiteTable, Span, Unmeasured};
 pub use suitesmith_instrument::SourceFile;
 use suitesmith_instrument::literals_in;
 pub use suitesmith_runtime::record::Channels;
 
-pub use self::runner::{Conditions, Outcome, Run, Runner};
-use self::tree::Tree;
-use crate::cargo::Invocation;
+use self::executable::{Executable, Kind};
+pub use self::run::{Conditions, Outcome, Run};
+pub use self::runner::Runner;
+use self::site::Site;
+use crate::cargo::{Builder, Swap};
 use crate::instrumented::Instrumented;
 use crate::{Error, Package, parallel};
 
@@ -56,6 +61,10 @@ pub struct Options {
     pub mutants: bool,
     /// Whether mutants run in the package's own folder, and not in a copy of the workspace.
     pub in_place: bool,
+    /// Whether mutants may write outside the copy, their temporary folder and the build folder.
+    pub unconfined: bool,
+    /// Tests whose name holds one of these texts are left out.
+    pub skip: Vec<String>,
     /// Whether [doctests](Harness::add_doctests) are to follow. Otherwise the dev-dependencies that
     /// no test names are not built.
     pub doctests: bool,
@@ -94,40 +103,42 @@ pub enum Exclusion {
     CustomHarness,
     /// Doctests were not asked for.
     Doctests,
+    /// The user has asked to leave it out.
+    Skipped,
+    /// It passes as it is, and fails under probes.
+    Probes,
 }
 
-/// A test executable.
-#[derive(Debug)]
-struct Executable {
-    path: PathBuf,
-    kind: Kind,
-    /// What Cargo would add to its environment.
-    variables: Vec<(String, String)>,
-    /// Whether its source suggests that its tests can meet each other outside their process.
-    does_io: bool,
-    /// The text of each file of its tests.
-    texts: Vec<String>,
+/// Where a test is, and what it needs of other runs.
+#[derive(Debug, Default)]
+struct Home {
+    executable: usize,
+    /// Keeps it from running beside itself.
+    turn: Mutex<()>,
+    /// Whether it writes to the copy with no mutant, and so always runs alone.
+    writes: AtomicBool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Libtest,
-    Doctest { should_panic: bool },
+impl Home {
+    fn writes(&self) -> bool {
+        self.writes.load(Ordering::Relaxed)
+    }
 }
 
 /// The instrumented build of a package and its tests.
 #[derive(Debug)]
 pub struct Harness {
-    package: Package,
+    builder: Builder,
     instrumented: Instrumented,
-    /// The plain call for the library with the dev-dependencies added, and its instrumented rlib.
-    library: Option<(Invocation, PathBuf)>,
-    folder: PathBuf,
-    tree: Tree,
+    swap: Swap,
+    site: Site,
+    /// The arguments of `cargo test` that choose the targets.
+    targets: Vec<String>,
+    /// Parts of the names of tests to leave out.
+    skipped: Vec<String>,
     executables: Vec<Executable>,
     tests: Vec<Test>,
-    /// For each test, its executable, and a lock that keeps it from running beside itself.
-    homes: Vec<(usize, Mutex<()>)>,
+    homes: Vec<Home>,
     unrun: Vec<(Test, Exclusion)>,
     /// Held for writing by a test that must run alone.
     floor: RwLock<()>,
@@ -137,7 +148,7 @@ pub struct Harness {
 impl Harness {
     /// The package.
     pub fn package(&self) -> &Package {
-        &self.package
+        &self.builder.package
     }
 
     /// The sites and mutants of its library and binaries.
@@ -147,7 +158,44 @@ impl Harness {
 
     /// The user's own text of each file in the table.
     pub fn sources(&self) -> &[SourceFile] {
-        &self.instrumented.sources
+        &self.instrumented.sources.files
+    }
+
+    /// The code that has no probes or no mutants.
+    pub fn unmeasured(&self) -> Vec<Unmeasured> {
+        self.instrumented.unmeasured()
+    }
+
+    /// Whether rustc refused a mutant. Another that is not viable may well compile as an edit.
+    pub fn is_refused(&self, mutant: MutantId) -> bool {
+        self.instrumented.program.is_refused(mutant)
+    }
+
+    /// The pattern of each `#[mutants::exclude_re]`, with the code that it encloses.
+    pub fn exclusions(&self) -> &[(Span, String)] {
+        self.instrumented.program.exclusions()
+    }
+
+    /// The functions that the compiler may run, where no mutant can be switched on.
+    pub fn compile_time_functions(&self) -> Result<BTreeSet<FunctionId>, Error> {
+        let texts = self.executables.iter().flat_map(|it| &it.texts);
+        let texts = Vec::from_iter(texts.map(String::as_str));
+        Ok(self.instrumented.program.compile_time_functions(&texts)?)
+    }
+
+    /// Whether mutants can write only to the copy, their temporary folder and the build folder.
+    pub fn is_confined(&self) -> bool {
+        self.site.is_confined
+    }
+
+    /// Whether tests run in a copy of the workspace.
+    pub fn has_copy(&self) -> bool {
+        self.site.home().is_some()
+    }
+
+    /// What the user should know about where tests run.
+    pub fn warnings(&self) -> &[String] {
+        &self.site.warnings
     }
 
     /// The tests that can be run.
@@ -165,7 +213,10 @@ impl Harness {
         let mut names = BTreeMap::<_, BTreeSet<_>>::new();
         for &test in tests.iter().filter(|&&test| test < self.tests.len()) {
             let name = self.tests[test].name.rsplit("::").next();
-            names.entry(self.homes[test].0).or_default().extend(name);
+            names
+                .entry(self.homes[test].executable)
+                .or_default()
+                .extend(name);
         }
         let files = names.iter().flat_map(|(&home, names)| {
             let texts = self.executables[home].texts.iter();
@@ -176,7 +227,7 @@ impl Harness {
 
     /// Whether [`Runner::run`] can take both tests at once.
     pub fn can_share_process(&self, test: TestId, other: TestId) -> bool {
-        let home = |test: TestId| self.homes.get(test).map(|(home, _)| *home);
+        let home = |test: TestId| Some(self.homes.get(test).filter(|it| !it.writes())?.executable);
         home(test) == home(other) && home(test).is_some_and(|it| !self.executables[it].does_io)
     }
 
@@ -187,16 +238,23 @@ impl Harness {
         job: impl Fn(&mut Runner, &T) -> Result<R, E> + Sync,
     ) -> Result<Vec<R>, E> {
         let runner = || Ok(Runner::new(self)?);
-        parallel::map(self.package.jobs(), items, runner, job)
+        parallel::map(self.package().jobs(), items, runner, job)
     }
 
     fn add(&mut self, executable: Executable, tests: Vec<Test>) -> Range<TestId> {
         let first = self.tests.len();
-        let home = self.executables.len();
+        for test in tests {
+            if self.skipped.iter().any(|it| test.name.contains(it)) {
+                self.unrun.push((test, Exclusion::Skipped));
+                continue;
+            }
+            self.tests.push(test);
+            self.homes.push(Home {
+                executable: self.executables.len(),
+                ..Home::default()
+            });
+        }
         self.executables.push(executable);
-        self.homes
-            .extend(tests.iter().map(|_| (home, Mutex::new(()))));
-        self.tests.extend(tests);
         first..self.tests.len()
     }
 }

@@ -2,21 +2,18 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
-use std::path::Path;
-use std::process::{Command, ExitStatus, Stdio};
 use std::sync::PoisonError;
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering;
+use std::time::Instant;
 
-use suitesmith_core::sites::MutantId;
-use suitesmith_core::trace::Trace;
-use suitesmith_runtime::record::{self, Channels};
+use suitesmith_runtime::record;
 use tempfile::TempDir;
 
 use super::record::Record;
-use super::{Executable, Harness, Kind, Test, TestId, Tree, libtest};
+use super::{Conditions, Executable, Harness, Kind, Outcome, Run, TestId, tree};
 use crate::Error;
 use crate::error::Doing;
-use crate::process::{Group, Keeper};
+use crate::process::{Group, Keeper, Sandbox};
 
 /// How much of a failed run's output is kept, from its end.
 const MAX_OUTPUT: u64 = 1 << 18;
@@ -24,103 +21,6 @@ const MAX_OUTPUT: u64 = 1 << 18;
 const MAX_MEMORY: u64 = 4 << 30;
 /// How often a test that failed beside others, and then passed alone, must pass again.
 const RUNS_ALONE: usize = 5;
-/// Probes make frames larger. This is four times the default.
-const STACK: &str = "8388608";
-
-/// What a run records, and what stops it.
-#[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-pub struct Conditions {
-    /// The parts of the trace to record.
-    pub channels: Channels,
-    /// The mutant to switch on.
-    pub mutant: Option<MutantId>,
-    /// The most function entries and runs of loop and closure bodies.
-    pub fuel: u64,
-    /// When the watchdog kills the process.
-    pub timeout: Duration,
-}
-
-impl Conditions {
-    /// Records hits, with no mutant and endless fuel.
-    pub fn new(timeout: Duration) -> Self {
-        Self {
-            channels: Channels::HITS,
-            mutant: None,
-            fuel: u64::MAX,
-            timeout,
-        }
-    }
-}
-
-/// How a run ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Outcome {
-    /// Every test passed.
-    Passed,
-    /// A test failed.
-    Failed,
-    /// A signal ended the process.
-    Crashed,
-    /// Fuel ran out.
-    OutOfFuel,
-    /// The watchdog killed it.
-    Hung,
-}
-
-/// What one process did.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Run {
-    /// How it ended.
-    pub outcome: Outcome,
-    /// What it and its subprocesses reached, even if it crashed or hung.
-    pub trace: Trace,
-    /// The fuel that it burnt.
-    pub fuel: u64,
-    /// How long it took.
-    pub elapsed: Duration,
-    /// Whether it failed, although the same run had passed.
-    pub is_flaky: bool,
-    output: String,
-}
-
-impl Run {
-    /// Whether it passed.
-    pub fn passed(&self) -> bool {
-        self.outcome == Outcome::Passed
-    }
-
-    /// Whether it had to be stopped.
-    pub fn is_endless(&self) -> bool {
-        matches!(self.outcome, Outcome::OutOfFuel | Outcome::Hung)
-    }
-
-    /// Whether the harness named `test` as failed.
-    pub fn blames(&self, test: &Test) -> bool {
-        libtest::names_failure(&self.output, &test.name)
-    }
-
-    /// The file and line of the first panic, if it failed with one.
-    pub fn panic(&self) -> Option<(String, u32)> {
-        libtest::panic(&self.output).filter(|_| self.outcome == Outcome::Failed)
-    }
-
-    /// Why it failed. Two runs that fail alike give the same text.
-    pub fn message(&self) -> String {
-        let message = libtest::message(&self.output);
-        let plain = match self.outcome {
-            Outcome::Passed => "",
-            Outcome::OutOfFuel => "ran out of fuel",
-            Outcome::Hung => "did not end within the timeout",
-            _ if !message.is_empty() => &message,
-            Outcome::Crashed => "crashed",
-            Outcome::Failed => "failed",
-        };
-        plain.to_owned()
-    }
-}
 
 /// Runs tests one after another. It has a temporary folder of its own, which they use too.
 #[derive(Debug)]
@@ -130,6 +30,7 @@ pub struct Runner<'a> {
     memory: File,
     output: File,
     keeper: Keeper,
+    sandbox: Option<Sandbox>,
 }
 
 impl<'a> Runner<'a> {
@@ -139,57 +40,72 @@ impl<'a> Runner<'a> {
             let path = folder.path().join(name);
             File::create_new(&path).doing("create", &path)
         };
-        let runner = Self {
+        let sandbox = harness.site.sandbox(folder.path());
+        Ok(Self {
+            sandbox: sandbox.doing("confine tests to", folder.path())?,
             harness,
             memory: create("trace")?,
             output: create("output")?,
             keeper: Keeper::new().doing("run", "/bin/sh")?,
             folder,
-        };
-        runner.clear_temporary()?;
-        Ok(runner)
+        })
     }
 
     /// Runs one test, or several that [can share a process](Harness::can_share_process).
     ///
-    /// A test that may use files or the network never runs beside itself. If it fails, the
-    /// verdict is that of a second run, alone and on restored files.
+    /// No verdict rests on what another run has left in the copy: a run during which anything wrote
+    /// there is repeated alone, on restored files. So is a failure of a test that may use the
+    /// network or other files, and such a test never runs beside itself.
     ///
     /// # Panics
     ///
     /// If `tests` is empty, or holds an id that the harness did not give.
     pub fn run(&mut self, tests: &[TestId], conditions: &Conditions) -> Result<Run, Error> {
         let harness = self.harness;
-        let (home, own) = &harness.homes[tests[0]];
-        let executable = &harness.executables[*home];
-        let first = {
-            let _own = executable.does_io.then(|| own.lock());
+        let home = &harness.homes[tests[0]];
+        let executable = &harness.executables[home.executable];
+        let mut has_failed = false;
+        if !home.writes() {
+            let _turn = executable.does_io.then(|| home.turn.lock());
             let _shared = harness.floor.read().unwrap_or_else(PoisonError::into_inner);
-            self.once(executable, tests, conditions)?
-        };
-        if first.passed() || !executable.does_io {
-            return Ok(first);
+            let run = self.once(executable, tests, conditions)?;
+            let is_firm = run.passed() || run.is_endless() || !executable.does_io;
+            if is_firm && !harness.site.is_changed() {
+                return Ok(run);
+            }
+            has_failed = !run.passed();
         }
         let _alone = harness.floor.write();
-        harness.tree.restore()?;
-        if first.is_endless() {
-            return Ok(first);
-        }
-        let second = self.once(executable, tests, conditions)?;
-        harness.tree.restore()?;
-        if !second.passed() || conditions.mutant.is_some() {
-            return Ok(second);
+        let run = self.alone(executable, tests, conditions)?;
+        if !has_failed || !run.passed() || conditions.mutant.is_some() {
+            return Ok(run);
         }
         // Either another test got in its way, or it fails by chance.
         for _ in 0..RUNS_ALONE {
-            let mut run = self.once(executable, tests, conditions)?;
-            harness.tree.restore()?;
-            if !run.passed() {
-                run.is_flaky = true;
-                return Ok(run);
+            let mut again = self.alone(executable, tests, conditions)?;
+            if !again.passed() {
+                again.is_flaky = true;
+                return Ok(again);
             }
         }
-        Ok(second)
+        Ok(run)
+    }
+
+    /// Runs on restored files, and leaves them so. The caller must hold the floor.
+    pub(super) fn alone(
+        &mut self,
+        executable: &Executable,
+        tests: &[TestId],
+        conditions: &Conditions,
+    ) -> Result<Run, Error> {
+        let harness = self.harness;
+        harness.site.restore()?;
+        let run = self.once(executable, tests, conditions)?;
+        if let ([test], None, true) = (tests, conditions.mutant, harness.site.is_changed()) {
+            harness.homes[*test].writes.store(true, Ordering::Relaxed);
+        }
+        harness.site.restore()?;
+        Ok(run)
     }
 
     fn once(
@@ -198,12 +114,9 @@ impl<'a> Runner<'a> {
         tests: &[TestId],
         conditions: &Conditions,
     ) -> Result<Run, Error> {
+        self.clear_temporary()?;
         let run = self.spawn(executable, tests, conditions);
-        let run = run.doing("run", &executable.path)?;
-        if executable.does_io {
-            self.clear_temporary()?;
-        }
-        Ok(run)
+        run.doing("run", &executable.launch.executable)
     }
 
     fn spawn(
@@ -225,7 +138,7 @@ impl<'a> Runner<'a> {
         self.output.set_len(0)?;
         self.output.rewind()?;
 
-        let mut command = executable.command(&self.harness.tree);
+        let mut command = executable.command();
         command
             .env(record::FILE_VARIABLE, self.folder.path().join("trace"))
             .env("TMPDIR", self.folder.path().join("tmp"))
@@ -237,7 +150,7 @@ impl<'a> Runner<'a> {
             command.args(names);
         }
         let started = Instant::now();
-        let mut group = Group::spawn_guarded(&mut command, MAX_MEMORY)?;
+        let mut group = Group::spawn_guarded(command, self.sandbox.as_ref(), MAX_MEMORY)?;
         let status = self.keeper.guard(&mut group, |group| group.wait(timeout))?;
         let elapsed = started.elapsed();
 
@@ -267,33 +180,12 @@ impl<'a> Runner<'a> {
     }
 
     fn clear_temporary(&self) -> Result<(), Error> {
-        let path: &Path = &self.folder.path().join("tmp");
+        let path = &self.folder.path().join("tmp");
+        if fs::read_dir(path).is_ok_and(|mut it| it.next().is_none()) {
+            return Ok(());
+        }
         // What cannot be removed can stay, as it would in the system's own folder.
-        let _ = fs::remove_dir_all(path);
+        let _ = tree::remove(path);
         fs::create_dir_all(path).doing("create", path)
-    }
-}
-
-impl Executable {
-    pub(super) fn command(&self, tree: &Tree) -> Command {
-        let mut command = Command::new(&self.path);
-        command
-            .current_dir(&tree.package)
-            .stdin(Stdio::null())
-            .envs(self.variables.iter().map(|(name, value)| (name, value)))
-            .env("RUST_BACKTRACE", "0");
-        if std::env::var_os("RUST_MIN_STACK").is_none() {
-            command.env("RUST_MIN_STACK", STACK);
-        }
-        command
-    }
-
-    fn outcome(&self, status: ExitStatus) -> Outcome {
-        let should_panic = self.kind == Kind::Doctest { should_panic: true };
-        match status.code() {
-            _ if status.success() != should_panic => Outcome::Passed,
-            Some(_) => Outcome::Failed,
-            None => Outcome::Crashed,
-        }
     }
 }

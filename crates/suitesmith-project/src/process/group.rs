@@ -6,64 +6,74 @@ use std::io;
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
+use super::{Keeper, Sandbox, limits};
+
+/// How often the memory of a group is measured, if it has a limit.
+const MEASURING: Duration = Duration::from_millis(100);
+
 /// A process that leads a group of its own. Ctrl-C does not reach it, and dropping it ends it.
 #[derive(Debug)]
 pub(crate) struct Group {
     pub child: Child,
     status: Option<ExitStatus>,
+    /// The bytes of memory beyond which it is killed.
+    max_memory: Option<u64>,
+    keeper: Option<Keeper>,
 }
 
 impl Group {
-    /// On Linux the process is also killed when the calling thread ends, however that happens.
+    /// The process is killed when we end, however that happens. On Linux it is killed as soon as
+    /// the calling thread ends.
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
         tie(command);
-        Ok(Self {
-            child: command.spawn()?,
-            status: None,
-        })
+        let mut group = Self::of(command.spawn()?, None);
+        if cfg!(all(unix, not(target_os = "linux"))) {
+            group.keeper.insert(Keeper::new()?).watch(group.child.id());
+        }
+        Ok(group)
     }
 
-    /// The same without the cost of a fork, for a process that a [`Keeper`](super::Keeper) guards.
-    /// On Linux its allocations fail once it has `bytes`.
-    pub fn spawn_guarded(command: &mut Command, bytes: u64) -> io::Result<Self> {
+    /// The same without the cost of a fork, for a process that the caller's [`Keeper`] guards. On
+    /// Linux it is killed once it uses more than `max_memory` bytes.
+    pub fn spawn_guarded(
+        #[cfg_attr(not(unix), allow(unused_mut))] mut command: Command,
+        sandbox: Option<&Sandbox>,
+        max_memory: u64,
+    ) -> io::Result<Self> {
         #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
-        let child = command.spawn()?;
-        #[cfg(target_os = "linux")]
-        for (resource, most) in [
-            (libc::RLIMIT_CORE, 0),
-            (libc::RLIMIT_DATA, bytes as libc::rlim_t),
-        ] {
-            let limit = libc::rlimit {
-                rlim_cur: most,
-                rlim_max: most,
-            };
-            // SAFETY: the child has not been reaped, and the only pointer is to a live value.
-            unsafe {
-                libc::prlimit(
-                    child.id() as libc::pid_t,
-                    resource,
-                    &limit,
-                    std::ptr::null_mut(),
-                )
-            };
-        }
-        #[cfg(not(target_os = "linux"))]
-        let _ = bytes;
-        Ok(Self {
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let child = match sandbox {
+            Some(sandbox) => sandbox.spawn(command)?,
+            None => command.spawn()?,
+        };
+        limits::forbid_core_dump(child.id());
+        Ok(Self::of(child, Some(max_memory)))
+    }
+
+    fn of(child: Child, max_memory: Option<u64>) -> Self {
+        Self {
             child,
             status: None,
-        })
+            max_memory,
+            keeper: None,
+        }
     }
 
-    /// Waits for the process to end by itself, and gives `None` if it had to be killed.
+    /// Waits for the process to end, and gives `None` if it took too long and was killed.
     pub fn wait(&mut self, limit: Duration) -> io::Result<Option<ExitStatus>> {
         let started = Instant::now();
+        let mut measured = started;
         while !self.has_ended()? {
             if started.elapsed() > limit {
                 return self.kill().map(|_| None);
+            }
+            if let (Some(most), true) = (self.max_memory, measured.elapsed() > MEASURING) {
+                measured = Instant::now();
+                if limits::memory_in_use(self.child.id()) > most {
+                    break;
+                }
             }
             self.pause(started.elapsed());
         }
@@ -104,6 +114,9 @@ impl Group {
             libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL);
         }
         self.child.kill()?;
+        if let Some(keeper) = &mut self.keeper {
+            keeper.release();
+        }
         Ok(*self.status.insert(self.child.wait()?))
     }
 

@@ -26,10 +26,18 @@ impl Keeper {
 
     /// Has `group` ended if we die during `action`.
     pub fn guard<T>(&mut self, group: &mut Group, action: impl FnOnce(&mut Group) -> T) -> T {
-        self.tell(&format!("{}\n", group.child.id()));
+        self.watch(group.child.id());
         let result = action(group);
-        self.tell("\n");
+        self.release();
         result
+    }
+
+    pub(super) fn watch(&mut self, group: u32) {
+        self.tell(&format!("{group}\n"));
+    }
+
+    pub(super) fn release(&mut self) {
+        self.tell("\n");
     }
 
     fn tell(&mut self, line: &str) {

@@ -2,20 +2,21 @@
 
 use std::fs;
 use std::path::Path;
-use std::thread;
 
 use suitesmith_core::sequence::Sequences;
 use suitesmith_core::sites::FunctionId;
 use suitesmith_runtime::wire::fact;
 
-use super::{Scope, Skipped, Subject, description, skipped, worker};
-use crate::cargo::{Invocation, Package};
+use super::{Scope, Skipped, Subject, skipped, worker};
+use crate::cargo::{Builder, Code, Package, Swap};
 use crate::discovery::call::{Call, Role};
 use crate::discovery::discover;
 use crate::discovery::model::Model;
 use crate::error::{Doing, Error};
 use crate::execution::Launcher;
+use crate::files::lock;
 use crate::instrumented::Instrumented;
+use crate::memo::Memo;
 use crate::process::Confinement;
 use crate::scratch::Scratch;
 
@@ -26,19 +27,17 @@ impl Subject {
             return Err(Error::NeedsUnix);
         }
         package.library()?;
-        let _lock = package.lock()?;
-        let plain = package.build_library()?;
-        let folder = package.directory().join(scope.folder());
-        let mut library = Library::new(package, plain, &folder, scope)?;
-        let description = library.compile_and_describe(&folder)?;
+        let builder = Builder::for_guests(package)?;
+        let _locks = [lock(&package.directory())?, builder.lock()?];
+        let library = Library::build(builder, scope)?;
 
-        let mut model = discover(&description, &|item| scope.excludes(item))?;
+        let mut model = discover(&library.describe()?, &|item| scope.excludes(item))?;
         let confinement = Confinement::new();
-        scope.restrict(&mut model, confinement.is_some(), |call| {
+        scope.restrict(&mut model, confinement.is_complete(), |call| {
             library.reaches_io(call)
         });
         let scratch = Scratch::new(&package.directory())?;
-        let launcher = library.link(&mut model, &folder, scratch.path(), confinement)?;
+        let launcher = library.link(&mut model, scratch.path(), confinement)?;
 
         let faulty = |error| Error::Worker(format!("has a faulty model: {error}"));
         let api = model.api().map_err(faulty)?;
@@ -56,8 +55,7 @@ impl Subject {
             package: package.clone(),
             functions: calls.map(|call| library.function(call)).collect(),
             targets: sequences.targets().to_vec(),
-            plain: library.plain,
-            probed: library.probed,
+            builder: library.builder,
             instrumented: library.instrumented,
             model,
             api,
@@ -68,66 +66,53 @@ impl Subject {
     }
 }
 
-/// The library and its probed copy.
+/// The library, built with probes.
 struct Library {
-    plain: Invocation,
-    probed: Invocation,
+    builder: Builder,
     instrumented: Instrumented,
+    swap: Swap,
+    memo: Memo,
 }
 
 impl Library {
-    fn new(
-        package: &Package,
-        plain: Invocation,
-        folder: &Path,
-        scope: &Scope,
-    ) -> Result<Self, Error> {
-        fs::create_dir_all(folder).doing("create", folder)?;
-        let instrumented = Instrumented::new(package, &plain, &[], folder, &scope.operators)?;
-        let probed = if scope.probes {
-            instrumented.invocation(&plain)?
-        } else {
-            instrumented.linked(plain.redirected(folder))
-        };
+    fn build(builder: Builder, scope: &Scope) -> Result<Self, Error> {
+        let variant = scope.variant();
+        let mut instrumented = Instrumented::new(&builder, Code::Library, &scope.operators)?;
+        let memo = Memo::open(
+            &variant.folder(&builder.package),
+            &instrumented.survey.stamp,
+        )?;
+        let mut swap = instrumented.swap(&builder, variant, None)?;
+        instrumented.compile(&builder, Code::Library, &mut swap, &memo)?;
         Ok(Self {
-            plain,
-            probed: probed.with("-C", "debuginfo=line-tables-only"),
+            builder,
             instrumented,
+            swap,
+            memo,
         })
     }
 
-    /// Runs rustc and rustdoc side by side.
-    fn compile_and_describe(&mut self, folder: &Path) -> Result<Vec<u8>, Error> {
-        thread::scope(|threads| {
-            let description = threads.spawn(|| description::describe(&self.plain, folder));
-            let compiled = self
-                .instrumented
-                .compile(std::slice::from_ref(&self.probed));
-            let description = description.join();
-            compiled.and(description.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        })
+    /// rustdoc's description of the library, as JSON.
+    fn describe(&self) -> Result<Vec<u8>, Error> {
+        let key = ["description"];
+        let file = match self.memo.get(&key) {
+            Some(file) => file,
+            None => self.builder.describe(&self.memo.folder(&key))?,
+        };
+        self.memo.put(&key, &file)?;
+        fs::read(&file).doing("read", &file)
     }
 
     /// Builds the worker, and completes `model` with what the compiler knows of its types.
     fn link(
         &self,
         model: &mut Model,
-        folder: &Path,
         scratch: &Path,
-        confinement: Option<Confinement>,
+        confinement: Confinement,
     ) -> Result<Launcher, Error> {
         let layout = self.instrumented.layout();
-        let call =
-            self.probed
-                .sibling("suitesmith_worker", 2021, &folder.join("worker.rs"), folder);
-        let call = self
-            .instrumented
-            .linked(call)
-            .with_extern(self.plain.crate_name(), &self.probed.output());
-        worker::compile(model, layout, &call)?;
-        let executable = scratch.join("worker");
-        fs::copy(call.output(), &executable).doing("write", &executable)?;
-        let launcher = Launcher::new(executable, layout, confinement, &self.plain)?;
+        let launch = worker::compile(model, layout, &self.builder, &self.swap, &self.memo)?;
+        let launcher = Launcher::new(&launch.copied_to(scratch)?, layout, confinement)?;
         for (ty, facts) in model.types.iter_mut().zip(launcher.facts()?) {
             ty.core.copy = facts & fact::COPY != 0;
             ty.core.needs_drop = facts & fact::NEEDS_DROP != 0;
@@ -140,7 +125,7 @@ impl Library {
     fn function(&self, call: &Call) -> Option<FunctionId> {
         let location = call.location.as_ref();
         let (file, line) = location.filter(|_| call.role == Role::Target)?;
-        let file = self.instrumented.file(&self.probed, file)?;
+        let file = self.instrumented.sources.position(file)?;
         let functions = (0..).zip(&self.instrumented.program.table().functions);
         let mut around = functions.filter(|(_, it)| !it.is_macro && it.span.file as usize == file);
         around

@@ -10,8 +10,13 @@ use crate::error::Error;
 impl Subject {
     /// The library's functions in the symbolic IR, with the ids of [`Self::table`].
     pub fn lower(&self) -> Result<ir::Program, Error> {
-        let options = Options::new(self.plain.edition(), &self.plain.cfg()?);
-        Ok(lower(&self.instrumented.sources, &options, self.table())?)
+        let survey = &self.instrumented.survey;
+        let options = Options::new(survey.edition, &survey.cfg);
+        Ok(lower(
+            &self.instrumented.sources.files,
+            &options,
+            self.table(),
+        )?)
     }
 
     /// If an operation only takes the content out of a variant, that variant's position.

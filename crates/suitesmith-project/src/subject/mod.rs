@@ -1,7 +1,6 @@
 //! A library that is ready to be tested: built with probes, its API known, and its worker linked.
 
 mod build;
-mod description;
 mod lowering;
 mod scope;
 mod shims;
@@ -13,13 +12,13 @@ use std::path::Path;
 
 use suitesmith_core::api::{Api, Form, OperationId};
 use suitesmith_core::sequence::{Statement, Test};
-use suitesmith_core::sites::{FunctionId, SiteTable};
+use suitesmith_core::sites::{FunctionId, Omission, SiteTable, Unmeasured};
 use suitesmith_core::trace::Callable;
 
 pub use scope::Scope;
 pub use skipped::Skipped;
 
-use crate::cargo::{Invocation, Package};
+use crate::cargo::{Builder, Package};
 use crate::discovery::call::{Call, Role};
 use crate::discovery::model::Model;
 use crate::execution::Launcher;
@@ -30,9 +29,7 @@ use crate::scratch::Scratch;
 #[derive(Debug)]
 pub struct Subject {
     pub(crate) package: Package,
-    /// How Cargo compiled the untouched library, and how we compiled the copy.
-    pub(crate) plain: Invocation,
-    pub(crate) probed: Invocation,
+    pub(crate) builder: Builder,
     pub(crate) instrumented: Instrumented,
     pub(crate) model: Model,
     pub(crate) api: Api,
@@ -98,9 +95,21 @@ impl Subject {
         &self.skipped
     }
 
+    /// The library's code that has no probes, and so counts in no figure.
+    pub fn unmeasured(&self) -> Vec<Unmeasured> {
+        let mut unmeasured = self.instrumented.unmeasured();
+        unmeasured.retain(|it| it.reason != Omission::Skipped);
+        unmeasured
+    }
+
     /// Whether generated tests run where they can change no file and make no connection.
     pub fn is_confined(&self) -> bool {
-        self.launcher.confinement.is_some()
+        self.launcher.confinement.is_complete()
+    }
+
+    /// If they do not, a sentence on what this system lacks.
+    pub fn confinement_warning(&self) -> Option<&'static str> {
+        self.launcher.confinement.gap()
     }
 
     /// Whether the file is one of the library's own.

@@ -3,6 +3,7 @@
 use regex::Regex;
 use suitesmith_core::sites::Operator;
 
+use crate::cargo::Variant;
 use crate::discovery::call::{Call, Role};
 use crate::discovery::model::Model;
 
@@ -39,12 +40,11 @@ impl Default for Scope {
 }
 
 impl Scope {
-    /// Builds that differ are kept apart, so that each can be reused.
-    pub(super) fn folder(&self) -> &'static str {
+    pub(super) fn variant(&self) -> Variant {
         match (self.probes, self.operators.is_empty()) {
-            (false, _) => "generate-without-probes",
-            (true, true) => "generate-without-mutants",
-            (true, false) => "generate",
+            (false, _) => Variant::GenerateWithoutProbes,
+            (true, true) => Variant::GenerateWithoutMutants,
+            (true, false) => Variant::Generate,
         }
     }
 

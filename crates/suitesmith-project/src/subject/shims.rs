@@ -23,7 +23,7 @@ pub(super) enum Line {
 }
 
 const ALLOCATOR: &str = "#[global_allocator] static ALLOCATOR: Allocator = Allocator;";
-const CLOCK: &str = "#[cfg(all(target_os = \"linux\", target_env = \"gnu\", target_pointer_width = \"64\"))] #[no_mangle] \
+const CLOCK: &str = "#[cfg(all(target_os = \"linux\", target_pointer_width = \"64\"))] #[no_mangle] \
     unsafe extern \"C\" fn clock_gettime(clock: i32, time: *mut i64) -> i32 { read_clock(clock, time) }";
 
 pub(super) fn write(

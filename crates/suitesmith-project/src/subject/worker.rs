@@ -6,26 +6,33 @@ use suitesmith_core::api::{Form, TypeId};
 use suitesmith_runtime::record::Layout;
 
 use super::shims::{self, Line};
-use crate::cargo::{Invocation, rendered};
+use crate::cargo::{Builder, Compiled, Guest, Launch, Role, Swap, expansions, rendered};
 use crate::discovery::forms::Syntax;
 use crate::discovery::model::Model;
 use crate::error::Error;
 use crate::files::write_atomically;
-use crate::instrumented::expansions;
+use crate::memo::Memo;
 
 const WHAT: &str = "the worker";
+const FILE: &str = "suitesmith_worker.rs";
 
 /// On success `model` holds just what the worker can do.
-pub(super) fn compile(model: &mut Model, layout: Layout, call: &Invocation) -> Result<(), Error> {
+pub(super) fn compile(
+    model: &mut Model,
+    layout: Layout,
+    builder: &Builder,
+    swap: &Swap,
+    memo: &Memo,
+) -> Result<Launch, Error> {
     let mut refused = BTreeSet::new();
     loop {
         let lines = shims::write(model, layout, &refused);
         let source: String = lines.iter().flat_map(|(_, text)| [text, "\n"]).collect();
-        write_atomically(&call.root, &source)?;
-        let errors = call.compile(WHAT, &[&source])?;
-        if errors.is_empty() {
-            return Ok(());
+        let compiled = attempt(&source, builder, swap, memo)?;
+        if let Some(launch) = compiled.launch {
+            return Ok(launch);
         }
+        let errors = compiled.diagnostics;
         let mut blamed: BTreeMap<Line, &str> = BTreeMap::new();
         for error in &errors {
             // An error in generic code points at its instantiation from a note.
@@ -36,7 +43,7 @@ pub(super) fn compile(model: &mut Model, layout: Layout, call: &Invocation) -> R
                 .filter(|span| span.is_primary)
                 .chain(notes)
                 .flat_map(expansions);
-            let ours = spans.filter(|span| call.directory.join(&span.file_name) == call.root);
+            let ours = spans.filter(|span| span.file_name.ends_with(FILE));
             let line = ours
                 .filter_map(|span| lines.get(span.line_start - 1)?.0)
                 .next();
@@ -55,6 +62,27 @@ pub(super) fn compile(model: &mut Model, layout: Layout, call: &Invocation) -> R
                 .filter(|line| !matches!(line, Line::Operation(_))),
         );
     }
+}
+
+fn attempt(source: &str, builder: &Builder, swap: &Swap, memo: &Memo) -> Result<Compiled, Error> {
+    let key = [source, &swap.digest()];
+    if let Some(compiled) = memo.get(&key) {
+        return Ok(compiled);
+    }
+    let root = memo.folder(&key).join(FILE);
+    write_atomically(&root, source)?;
+    let guest = Guest {
+        what: WHAT,
+        root: &root,
+        role: Role::Program,
+    };
+    let mut compiled = builder.guest(guest, Some(swap))?;
+    // The worker gets no other variable, and these may hold secrets.
+    if let Some(launch) = &mut compiled.launch {
+        launch.variables = launch.library_path().collect();
+    }
+    memo.put(&key, &compiled)?;
+    Ok(compiled)
 }
 
 fn retreat(model: &mut Model, blamed: &BTreeMap<Line, &str>) {

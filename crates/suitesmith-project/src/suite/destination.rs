@@ -120,7 +120,7 @@ impl Destination {
         Ok(Some(format!(
             "[[test]]\nname = {}\npath = {}\n",
             quoted(&name),
-            quoted(&crate::instrumented::relative(&root, &path))
+            quoted(&crate::paths::relative(&root, &path))
         )))
     }
 

@@ -7,7 +7,7 @@ use cargo_metadata::diagnostic::DiagnosticLevel;
 use super::Suite;
 use super::program::Program;
 use super::verify::LIMIT;
-use crate::cargo::Invocation;
+use crate::cargo::{Builder, Role};
 use crate::error::Error;
 
 /// The most features that are tried alone, each at the cost of a build.
@@ -15,15 +15,8 @@ const MAX_TRIED: usize = 4;
 
 pub(super) fn gate(suite: &mut Suite<'_>) -> Result<(), Error> {
     let package = &suite.subject.package;
-    let enabled = suite
-        .subject
-        .plain
-        .values("--cfg")
-        .filter_map(|it| it.strip_prefix("feature=\"")?.strip_suffix('"'));
-    let enabled: Vec<String> = enabled
-        .filter(|it| *it != "default")
-        .map(str::to_owned)
-        .collect();
+    let mut enabled = suite.subject.instrumented.survey.features.clone();
+    enabled.retain(|it| it != "default");
     let mut open: Vec<usize> = (0..suite.cases.len()).collect();
     // Those that bring the fewest others with them first.
     let mut alone: Vec<&String> = enabled.iter().filter(|_| enabled.len() > 1).collect();
@@ -32,20 +25,14 @@ pub(super) fn gate(suite: &mut Suite<'_>) -> Result<(), Error> {
         .into_iter()
         .chain(alone.into_iter().take(MAX_TRIED).map(|it| vec![it.clone()]));
     for features in choices.take_while(|_| !enabled.is_empty()) {
-        let mut lean = package.clone();
-        (
-            lean.selection.no_default_features,
-            lean.selection.all_features,
-        ) = (true, false);
-        lean.selection.features.clone_from(&features);
-        // A crate may well refuse to build without some feature.
-        if !open.is_empty()
-            && let Ok(library) = lean.build_library()
-        {
-            for position in passing(suite, open.clone(), &library)? {
-                suite.cases[position].features.clone_from(&features);
-                open.retain(|it| *it != position);
-            }
+        let mut lean = suite.subject.builder.clone();
+        let selection = &mut lean.package.selection;
+        selection.no_default_features = true;
+        selection.all_features = false;
+        selection.features.clone_from(&features);
+        for position in passing(suite, open.clone(), &lean)? {
+            suite.cases[position].features.clone_from(&features);
+            open.retain(|it| *it != position);
         }
     }
     open.into_iter()
@@ -56,7 +43,7 @@ pub(super) fn gate(suite: &mut Suite<'_>) -> Result<(), Error> {
 fn passing(
     suite: &Suite<'_>,
     mut positions: Vec<usize>,
-    library: &Invocation,
+    builder: &Builder,
 ) -> Result<Vec<usize>, Error> {
     while !positions.is_empty() {
         let part = Suite {
@@ -67,7 +54,11 @@ fn passing(
             module: None,
             ..Suite::new(suite.subject, Vec::new())
         };
-        let program = Program::compile(&part, library, false)?;
+        let program = match Program::compile(&part, builder, Role::Tests) {
+            // A crate may well refuse to build without some feature.
+            Err(Error::Build { .. }) => return Ok(Vec::new()),
+            result => result?,
+        };
         let is_built = !program
             .diagnostics
             .iter()

@@ -182,12 +182,12 @@ impl<'a> Suite<'a> {
             .write_all(text.as_bytes())
             .and_then(|()| input.rewind())
             .ok()?;
-        let plain = &self.subject.plain;
-        let mut rustfmt = std::process::Command::new(plain.clone().by("rustfmt").program);
+        let survey = &self.subject.instrumented.survey;
+        let mut rustfmt = std::process::Command::new(survey.rustc.with_file_name("rustfmt"));
         // It looks for its settings from the current directory upwards.
         rustfmt
             .current_dir(self.subject.package.root())
-            .arg(format!("--edition={}", plain.edition()));
+            .arg(format!("--edition={}", survey.edition));
         let output = rustfmt.stdin(input).stderr(Stdio::null()).output().ok()?;
         String::from_utf8(output.stdout)
             .ok()

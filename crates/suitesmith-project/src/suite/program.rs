@@ -2,17 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Seek};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use serde::Deserialize;
 
 use super::Suite;
-use crate::cargo::{Diagnostic, Invocation};
+use crate::cargo::{Builder, Diagnostic, Guest, Launch, Role, expansions};
 use crate::error::{Doing, Error};
 use crate::files::write_atomically;
-use crate::instrumented::expansions;
 use crate::process::Group;
 use crate::subject::Subject;
 use crate::writer::{Layout, Line};
@@ -24,7 +23,8 @@ const HEADER: &str = "//! Tests.\n";
 
 pub(super) struct Program<'a> {
     subject: &'a Subject,
-    call: Invocation,
+    /// Absent if it does not compile.
+    launch: Option<Launch>,
     pub layout: Layout,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -39,48 +39,28 @@ struct Event {
 }
 
 impl<'a> Program<'a> {
-    /// Compiles for the build of the library that `library` made, by Clippy if `linted` and it is
-    /// installed.
-    pub fn compile(suite: &Suite<'a>, library: &Invocation, linted: bool) -> Result<Self, Error> {
+    /// Compiles against the library with the builder's features.
+    pub fn compile(suite: &Suite<'a>, builder: &Builder, role: Role) -> Result<Self, Error> {
         let (subject, layout) = (suite.subject, Layout::new(suite));
-        let path = subject.scratch.path().join(FILE);
-        let declaration = if suite.module.is_some() {
-            format!("extern crate {};", library.crate_name())
-        } else {
-            String::new()
+        let root = subject.scratch.path().join("suite").join(FILE);
+        // The file that a module joins declares the crate already.
+        let declaration = match (&suite.module, subject.instrumented.survey.edition) {
+            (Some(_), 2015) => format!("extern crate {};", subject.model.crate_name),
+            _ => String::new(),
         };
-        let declaration = if library.edition() == 2015 {
-            declaration
-        } else {
-            String::new()
+        write_atomically(&root, format!("{HEADER}{}{declaration}", layout.text()))?;
+        let guest = Guest {
+            what: WHAT,
+            root: &root,
+            role,
         };
-        write_atomically(&path, format!("{HEADER}{}{declaration}", layout.text()))?;
-        let mut call = library
-            .sibling(
-                "generated_suite",
-                library.edition(),
-                &path,
-                subject.scratch.path(),
-            )
-            .with_extern(library.crate_name(), &library.output())
-            .retain(|flag, _| flag != "--cap-lints")
-            .with("--cap-lints", "warn")
-            .with("-C", "opt-level=0")
-            .with_switch("--test");
-        let clippy = call.clone().by("clippy-driver");
-        if linted
-            && Command::new(&clippy.program)
-                .arg("--version")
-                .output()
-                .is_ok_and(|it| it.status.success())
-        {
-            call = clippy;
-        }
+        let _lock = builder.lock()?;
+        let compiled = builder.guest(guest, None)?;
         Ok(Self {
             subject,
-            diagnostics: call.diagnose(WHAT)?,
-            call,
+            launch: compiled.launch,
             layout,
+            diagnostics: compiled.diagnostics,
         })
     }
 
@@ -107,30 +87,27 @@ impl<'a> Program<'a> {
         arguments: &[&str],
         limit: Duration,
     ) -> Result<BTreeMap<String, Option<&Line>>, Error> {
-        let executable = self.call.output();
+        let launch = self.launch.as_ref();
+        let launch = launch.ok_or_else(|| Error::Worker(format!("has not built {WHAT}")))?;
+        let executable = &launch.executable;
         let mut output = tempfile::tempfile().doing("write in", std::env::temp_dir())?;
-        let mut command = Command::new(&executable);
+        let mut command = launch.command();
         command
             .args(["-Zunstable-options", "--format=json"])
             .args(arguments)
-            .current_dir(self.subject.package.root());
-        command
-            .envs(self.call.variables.iter().cloned())
             .envs([("RUSTC_BOOTSTRAP", "1"), ("RUST_BACKTRACE", "0")])
             .env_remove("RUST_TEST_NOCAPTURE");
         command
-            .stdin(Stdio::null())
             .stderr(Stdio::null())
-            .stdout(output.try_clone().doing("run", &executable)?);
-        self.subject
-            .launcher
-            .confinement
-            .iter()
-            .for_each(|confinement| confinement.apply(&mut command));
+            .stdout(output.try_clone().doing("run", executable)?);
+        let confinement = &self.subject.launcher.confinement;
+        confinement
+            .apply(&mut command)
+            .doing("confine", executable)?;
         let status = Group::spawn(&mut command)
             .and_then(|mut group| group.wait(limit))
-            .doing("run", &executable)?;
-        output.rewind().doing("run", &executable)?;
+            .doing("run", executable)?;
+        output.rewind().doing("run", executable)?;
 
         let mut failures = BTreeMap::new();
         for line in BufReader::new(output).split(b'\n').map_while(Result::ok) {

@@ -79,7 +79,7 @@ fn rustc_accepts_random_tests() {
         }
     };
     let suite = Suite::new(&subject, tests.iter().enumerate().map(case).collect());
-    let mut errors = Program::compile(&suite, &subject.plain, false)
+    let mut errors = Program::compile(&suite, &subject.builder, crate::cargo::Role::Tests)
         .unwrap()
         .diagnostics;
     errors.retain(|it| it.level == DiagnosticLevel::Error);

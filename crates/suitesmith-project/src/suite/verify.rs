@@ -7,7 +7,7 @@ use cargo_metadata::diagnostic::DiagnosticLevel;
 
 use super::program::{Program, WHAT};
 use super::{Suite, features};
-use crate::cargo::rendered;
+use crate::cargo::{Role, rendered};
 use crate::error::Error;
 use crate::parallel;
 use crate::writer::{Function, Line};
@@ -61,7 +61,7 @@ struct Repair<'s, 'a> {
 
 impl Repair<'_, '_> {
     fn round(&mut self) -> Result<(), Error> {
-        let program = Program::compile(self.suite, &self.suite.subject.plain, true)?;
+        let program = Program::compile(self.suite, &self.suite.subject.builder, Role::LintedTests)?;
         (self.is_changed, self.builds) = (false, self.builds + 1);
         if program
             .diagnostics

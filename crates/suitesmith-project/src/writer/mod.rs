@@ -90,7 +90,7 @@ impl Layout {
                 it.length(),
             )
         });
-        let mut imports = Imports::new(subject.plain.edition());
+        let mut imports = Imports::new(subject.instrumented.survey.edition);
         for piece in &pieces {
             piece
                 .body

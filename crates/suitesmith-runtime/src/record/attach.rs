@@ -82,7 +82,8 @@ pub unsafe fn install(memory: *mut u8, layout: Layout) {
 /// The contents of a file through which a whole process runs as one test.
 ///
 /// On Unix, an instrumented program that finds the file's path in [`FILE_VARIABLE`] maps it at its
-/// first probe, with no change to its `main`, and so do its subprocesses. Once they have ended,
+/// first probe, with no change to its `main`, and so do its subprocesses: on Linux, even with
+/// a cleared environment. Once they have ended,
 /// [`salvage`](super::salvage) turns the file's contents into a record.
 pub fn prepare(layout: Layout, channels: Channels, fuel: u64, mutant: Option<u32>) -> Vec<u8> {
     let owned = Owned::new(&[], layout);
@@ -91,47 +92,25 @@ pub fn prepare(layout: Layout, channels: Channels, fuel: u64, mutant: Option<u32
     owned.into_bytes()
 }
 
-/// Does not allocate, since the global allocator may itself be probed.
 #[cfg(unix)]
 fn install_from_environment() {
-    use std::ffi::{c_char, c_int};
-    use std::fs::File;
-    use std::os::fd::{AsFd, FromRawFd};
+    use std::os::fd::AsFd;
 
-    unsafe extern "C" {
-        fn getenv(name: *const c_char) -> *const c_char;
-        fn open(path: *const c_char, flags: c_int, ...) -> c_int;
+    let Some(file) = super::inherit::trace_file() else {
+        return;
+    };
+    let length = file.metadata().map_or(0, |it| it.len() as usize);
+    if length < size_of::<Header>() {
+        return;
     }
-    const O_RDWR: c_int = 2;
-
-    let mut name = [0; FILE_VARIABLE.len() + 1];
-    name[..FILE_VARIABLE.len()].copy_from_slice(FILE_VARIABLE.as_bytes());
-    // SAFETY: both strings end in a zero, the descriptor is ours to close, and the mapping is
-    // installed only if it is as long as its own header says.
-    unsafe {
-        let path = getenv(name.as_ptr().cast());
-        let descriptor = if path.is_null() {
-            -1
-        } else {
-            open(path, O_RDWR)
-        };
-        if descriptor < 0 {
-            return;
-        }
-        let file = File::from_raw_fd(descriptor);
-        let length = file
-            .metadata()
-            .map_or(0, |metadata| metadata.len() as usize);
-        if length < size_of::<Header>() {
-            return;
-        }
-        let Some(start) = crate::shared::map(file.as_fd(), length) else {
-            return;
-        };
-        let header: &Header = &*start.cast();
-        if header.magic.get() == MAGIC && layout_of(header).bytes() <= length {
-            INSTALLED.store(start, Ordering::Release);
-        }
+    let Some(start) = crate::shared::map(file.as_fd(), length) else {
+        return;
+    };
+    // SAFETY: the mapping is as long as a header, and is installed only if it is as long as that
+    // header says.
+    let header: &Header = unsafe { &*start.cast() };
+    if header.magic.get() == MAGIC && layout_of(header).bytes() <= length {
+        INSTALLED.store(start, Ordering::Release);
     }
 }
 

@@ -6,6 +6,8 @@
 mod attach;
 mod channels;
 mod format;
+#[cfg(unix)]
+mod inherit;
 pub(crate) mod memory;
 pub(crate) mod operands;
 pub(crate) mod routes;

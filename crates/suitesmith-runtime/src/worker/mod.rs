@@ -18,7 +18,7 @@ use std::io::{self, BufReader};
 pub use allocator::Allocator;
 pub use frame::Frame;
 pub use prelude::*;
-#[cfg(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64"))]
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
 pub use process::read_clock;
 pub use values::{Input, Observer};
 

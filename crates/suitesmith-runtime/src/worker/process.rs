@@ -53,23 +53,27 @@ pub(super) fn skew_clock(seconds: u64) {
 /// # Safety
 ///
 /// `time` points at a `timespec`.
-#[cfg(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64"))]
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
 pub unsafe fn read_clock(clock: c_int, time: *mut i64) -> c_int {
-    type Read = unsafe extern "C" fn(c_int, *mut i64) -> c_int;
     unsafe extern "C" {
-        fn dlsym(handle: isize, name: *const std::ffi::c_char) -> Option<Read>;
+        fn syscall(number: i64, ...) -> i64;
     }
-    const RTLD_NEXT: isize = -1;
+    // The C library's own function is out of reach if that is linked statically.
+    const CLOCK_GETTIME: i64 = match std::env::consts::ARCH.as_bytes() {
+        b"x86_64" => 228,
+        b"powerpc64" => 246,
+        b"s390x" => 260,
+        b"sparc64" => 257,
+        b"mips64" | b"mips64r6" => 5222,
+        _ => 113,
+    };
     const CLOCK_REALTIME: c_int = 0;
-    static REAL: std::sync::OnceLock<Option<Read>> = std::sync::OnceLock::new();
-    // SAFETY: the C library's function has this signature, and seconds come first in a `timespec`.
+    // SAFETY: the call has these arguments, and seconds come first in a `timespec`.
     unsafe {
-        let status = REAL
-            .get_or_init(|| dlsym(RTLD_NEXT, c"clock_gettime".as_ptr()))
-            .map_or(-1, |real| real(clock, time));
+        let status = syscall(CLOCK_GETTIME, i64::from(clock), time);
         if status == 0 && clock == CLOCK_REALTIME {
             *time += SKEW.load(Relaxed) as i64;
         }
-        status
+        status as c_int
     }
 }

@@ -147,7 +147,9 @@ pub fn generate(
         skipped: generated.skipped,
         unreached: report::unreached(&subject, &tally),
         solver: symbolic.as_ref().map(Symbolic::report),
+        unmeasured: subject.unmeasured(),
         confined: subject.is_confined(),
+        confinement_warning: subject.confinement_warning().map(str::to_owned),
         manifest_stanza: destination.stanza(package)?,
     })
 }

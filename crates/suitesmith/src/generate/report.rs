@@ -1,5 +1,6 @@
 use serde::Serialize;
 use suitesmith_core::Version;
+use suitesmith_core::sites::Unmeasured;
 use suitesmith_fitness::{Summary, Tally};
 use suitesmith_project::{Finding, Skipped, Subject};
 
@@ -32,10 +33,14 @@ pub struct Report {
     pub skipped: Vec<Skipped>,
     /// The functions that are not fully covered, those with the most lines left first.
     pub unreached: Vec<Unreached>,
+    /// The code that has no probes, and so counts in no figure.
+    pub unmeasured: Vec<Unmeasured>,
     /// What the solver did, if it was used.
     pub solver: Option<crate::solve::Report>,
     /// Whether the tests ran where they could change no file and make no connection.
     pub confined: bool,
+    /// If not, what this system lacks.
+    pub confinement_warning: Option<String>,
     /// What the manifest needs before Cargo runs the file, if anything.
     pub manifest_stanza: Option<String>,
 }

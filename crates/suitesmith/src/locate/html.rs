@@ -28,6 +28,7 @@ impl Report {
         let columns = ["Statement", "Rank", "Score", "Failing", "Passing", "Source"];
         let rows = self.suspects().take(MAX_ROWS).map(|it| self.row(it));
         page.table("Most suspicious", &columns, rows);
+        page.unmeasured(&self.unmeasured);
         page.excluded(&self.excluded);
 
         // Formulas differ in range, so the scale runs from the last suspect to the first.

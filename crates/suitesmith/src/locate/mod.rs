@@ -27,6 +27,7 @@ use std::str::FromStr;
 
 pub use self::report::{Failure, Report, Suspect};
 pub use self::sharpen::{Sharpened, Sharpening};
+use crate::core::sites::Omission;
 use crate::faults::gzoltar::{self, ReadError};
 use crate::faults::{Formula, Spectrum, formula};
 use crate::project::Package;
@@ -104,7 +105,12 @@ pub fn locate(
     let baseline = Baseline::measure(&harness, &ids, Channels::HITS, tests.timeout, progress)?;
     let statements = Statements::new(harness.table());
 
-    let is_firm = |&test: &usize| baseline.tests[test].exclusion != Some(Exclusion::Flaky);
+    let is_firm = |&test: &usize| {
+        matches!(
+            baseline.tests[test].exclusion,
+            None | Some(Exclusion::Failing)
+        )
+    };
     let rows: Vec<_> = ids.iter().copied().filter(is_firm).collect();
     let mut spectrum = Spectrum::new(statements.sites.len());
     for run in rows.iter().map(|&test| &baseline.tests[test].run) {
@@ -127,6 +133,11 @@ pub fn locate(
     (report.tests, report.sharpened) = (written, sharpened);
     report.package = Some(package.name().to_owned());
     report.sources = harness.sources().to_vec();
+    report.root = Some(package.root().to_owned());
+    report.unmeasured = harness.unmeasured();
+    report
+        .unmeasured
+        .retain(|it| it.reason != Omission::Skipped);
     for excluded in baseline.excluded() {
         match excluded.reason {
             Exclusion::Failing => report.failures.push(Failure {

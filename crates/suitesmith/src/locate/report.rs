@@ -1,8 +1,10 @@
+use std::path::PathBuf;
+
 use serde::Serialize;
 
 use super::{Method, Sharpened};
 use crate::core::Version;
-use crate::core::sites::{SiteId, Span};
+use crate::core::sites::{SiteId, Span, Unmeasured};
 use crate::faults::{Ranking, Spectrum};
 use crate::project::harness::{Harness, SourceFile};
 use crate::trial::Excluded;
@@ -22,12 +24,17 @@ pub struct Report {
     pub failures: Vec<Failure>,
     /// Tests that it lacks, because they are flaky or were not run.
     pub excluded: Vec<Excluded>,
+    /// The code that cannot be ranked, as it has no probes.
+    pub unmeasured: Vec<Unmeasured>,
     /// The generated tests that it has, if any were sought.
     pub sharpened: Option<Sharpened>,
     /// Every statement, the most suspicious first. It is empty if no test failed.
     pub ranking: Vec<Suspect>,
     #[serde(skip)]
     pub(crate) sources: Vec<SourceFile>,
+    /// The package's folder.
+    #[serde(skip)]
+    pub(crate) root: Option<PathBuf>,
 }
 
 /// A test that failed.
@@ -96,9 +103,11 @@ impl Report {
             tests: spectrum.failed().len(),
             failures: Vec::new(),
             excluded: Vec::new(),
+            unmeasured: Vec::new(),
             sharpened: None,
             ranking: ranking.collect(),
             sources: Vec::new(),
+            root: None,
         }
     }
 

@@ -1,4 +1,4 @@
-use super::Status::{CompileError, Killed, NoCoverage, Pending, Survived, Timeout};
+use super::Status::{CompileError, Ignored, Killed, NoCoverage, Pending, Survived, Timeout};
 use super::{Mutant, Report, Status};
 use crate::trial::html::{Note, Page, Row, Tint};
 use crate::trial::percent;
@@ -24,6 +24,16 @@ impl Report {
             });
             page.table(title, &["Place", "Function", "Change"], rows);
         }
+        let set_apart = self.mutants.iter().filter_map(|mutant| {
+            let reason = format!("{} {}", mutant.function, mutant.set_apart?);
+            Some(Row::new([
+                self.place(mutant),
+                self.edit(mutant).to_string(),
+                reason,
+            ]))
+        });
+        page.table("Set apart", &["Place", "Change", "Reason"], set_apart);
+        page.unmeasured(&self.unmeasured);
         page.excluded(&self.excluded);
 
         for mutant in &self.mutants {
@@ -31,7 +41,7 @@ impl Report {
                 Killed | Timeout => Tint::Good,
                 NoCoverage => Tint::Doubtful,
                 Survived => Tint::Bad,
-                Pending | CompileError => continue,
+                Pending | CompileError | Ignored => continue,
             };
             if let Some(line) = page.mark(mutant.span.file, mutant.span.start.line, tint) {
                 line.notes.push(self.note(mutant));

@@ -17,9 +17,10 @@ mod verdict;
 
 pub use self::report::{Mutant, Report, Status};
 pub(crate) use self::verdict::judge;
+use crate::core::sites::Omission;
 use crate::project::Package;
 use crate::project::harness::{Channels, Harness, TestId};
-use crate::trial::{Baseline, Error, Excluded, Filter, Progress, Stage, Tests};
+use crate::trial::{self, Baseline, Error, Excluded, Filter, Progress, Stage, Tests};
 
 /// What to mutate, and what to test it with.
 #[derive(Debug, Clone, Default)]
@@ -41,14 +42,13 @@ pub fn mutate(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Report, Error> {
-    progress.begin(Stage::Building, 0);
     let mut build = options.tests.options(true);
     build.doctests = options.doctests;
-    let mut harness = Harness::build(package, &build)?;
+    let mut harness = trial::build(package, &build, progress)?;
     let mut report = Report::new(&harness, &options.filter.choose(&harness)?);
     let tests: Vec<_> = (0..harness.tests().len()).collect();
     round(&harness, &tests, options, &mut report, progress)?;
-    if options.doctests && report.missed().next().is_some() && !progress.is_cancelled() {
+    if options.doctests && report.mutants.iter().any(Mutant::is_open) && !progress.is_cancelled() {
         progress.begin(Stage::BuildingDoctests, 0);
         let doctests: Vec<_> = harness.add_doctests()?.collect();
         round(&harness, &doctests, options, &mut report, progress)?;
@@ -66,6 +66,8 @@ pub fn mutate(
 pub fn list(package: &Package, filter: &Filter, progress: &dyn Progress) -> Result<Report, Error> {
     let tests = Tests {
         targets: Some(Vec::new()),
+        // No test runs, so there is nothing to confine.
+        unconfined: true,
         ..Tests::default()
     };
     let harness = tests.build(package, true, progress)?;
@@ -80,7 +82,7 @@ fn round(
     report: &mut Report,
     progress: &dyn Progress,
 ) -> Result<(), Error> {
-    let is_alive = |it: &&mut Mutant| it.status == Status::Pending || it.status.is_missed();
+    let is_alive = |it: &&mut Mutant| it.is_open();
     let alive: Vec<_> = report.mutants.iter_mut().filter(is_alive).collect();
     let ids: Vec<_> = alive.iter().map(|mutant| mutant.id).collect();
     let timeout = options.tests.timeout;
@@ -92,6 +94,7 @@ fn round(
         mutant.covered_by.extend(sound.map(|test| tests[test]));
         mutant.covered_by.sort_unstable();
         mutant.killed_by = killer.map(|test| tests[test]);
+        mutant.set_apart = (status == Status::Ignored).then_some(Omission::CompileTime);
         if (mutant.status, status) != (Status::Survived, Status::NoCoverage) {
             mutant.status = status;
         }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::core::sites::{MutantId, Operator, Span};
+use crate::core::sites::{MutantId, Omission, Operator, Span, Unmeasured};
 use crate::faults::MutationScore;
 use crate::project::harness::{Harness, SourceFile, TestId};
 use crate::trial::{Edit, Excluded, Test};
@@ -24,6 +24,8 @@ pub enum Status {
     Killed,
     /// It does not compile, and counts nowhere.
     CompileError,
+    /// It is set apart, and counts nowhere: an edit may be caught where a switched mutant cannot.
+    Ignored,
 }
 
 impl Status {
@@ -47,6 +49,7 @@ impl fmt::Display for Status {
             Self::Timeout => "timed out",
             Self::Killed => "killed",
             Self::CompileError => "unviable",
+            Self::Ignored => "set apart",
         })
     }
 }
@@ -71,6 +74,16 @@ pub struct Mutant {
     pub covered_by: Vec<TestId>,
     /// The first of them that was found to fail.
     pub killed_by: Option<TestId>,
+    /// Why it is [`Status::Ignored`], if it is.
+    pub set_apart: Option<Omission>,
+}
+
+impl Mutant {
+    /// Whether another test could yet kill it.
+    pub(super) fn is_open(&self) -> bool {
+        let runs_at_compile_time = self.set_apart == Some(Omission::CompileTime);
+        self.status == Status::Pending || self.status.is_missed() || runs_at_compile_time
+    }
 }
 
 /// The result of mutation testing. It serialises as Stryker's mutation testing report.
@@ -89,6 +102,8 @@ pub struct Report {
     pub tests: Vec<Test>,
     /// The tests that kill nothing because they fail, are flaky or were not run.
     pub excluded: Vec<Excluded>,
+    /// The code that has no mutants.
+    pub unmeasured: Vec<Unmeasured>,
 }
 
 impl Report {
@@ -97,16 +112,19 @@ impl Report {
         let describe = |&id: &MutantId| {
             let mutant = &table.mutants[id as usize];
             let function = table.sites[mutant.site as usize].function;
+            let status = match mutant.viable {
+                true => Status::Pending,
+                false if harness.is_refused(id) => Status::CompileError,
+                false => Status::Ignored,
+            };
             Mutant {
                 id,
                 span: mutant.span,
                 replacement: mutant.replacement.clone(),
                 operator: mutant.operator,
                 function: table.functions[function as usize].name.clone(),
-                status: match mutant.viable {
-                    true => Status::Pending,
-                    false => Status::CompileError,
-                },
+                status,
+                set_apart: (status == Status::Ignored).then_some(Omission::Withdrawn),
                 covered_by: Vec::new(),
                 killed_by: None,
             }
@@ -118,6 +136,7 @@ impl Report {
             mutants: chosen.iter().map(describe).collect(),
             tests: Vec::new(),
             excluded: Vec::new(),
+            unmeasured: harness.unmeasured(),
         }
     }
 
@@ -128,8 +147,16 @@ impl Report {
 
     /// Each status that some mutants came to, and how many did.
     pub fn counts(&self) -> impl Iterator<Item = (Status, usize)> {
-        use Status::{CompileError, Killed, NoCoverage, Pending, Survived, Timeout};
-        let all = [Killed, Timeout, Survived, NoCoverage, Pending, CompileError];
+        use Status::{CompileError, Ignored, Killed, NoCoverage, Pending, Survived, Timeout};
+        let all = [
+            Killed,
+            Timeout,
+            Survived,
+            NoCoverage,
+            Pending,
+            Ignored,
+            CompileError,
+        ];
         let counts = all.map(|status| (status, self.with(status).count()));
         counts.into_iter().filter(|&(_, count)| count > 0)
     }

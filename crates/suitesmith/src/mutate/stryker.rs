@@ -37,6 +37,8 @@ struct MutantResult<'a> {
     location: Location,
     replacement: &'a str,
     status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status_reason: Option<String>,
     covered_by: Vec<String>,
     killed_by: Vec<String>,
 }
@@ -84,7 +86,11 @@ impl Serialize for Report {
             project_root: self.root.display().to_string(),
             files,
             test_files,
-            config: json!({ "package": self.package, "excludedTests": self.excluded }),
+            config: json!({
+                "package": self.package,
+                "excludedTests": self.excluded,
+                "unmeasured": self.unmeasured,
+            }),
         };
         document.serialize(serializer)
     }
@@ -102,6 +108,9 @@ impl<'a> MutantResult<'a> {
             },
             replacement: &mutant.replacement,
             status: mutant.status,
+            status_reason: mutant
+                .set_apart
+                .map(|reason| format!("its function {reason}")),
             covered_by: mutant.covered_by.iter().map(usize::to_string).collect(),
             killed_by: mutant.killed_by.iter().map(usize::to_string).collect(),
         }

@@ -31,6 +31,7 @@ pub(crate) fn judge(
             verdicts[index] = verdict;
         }
         if !baseline.vet(verdicts.iter().filter_map(|(_, killer)| *killer))? {
+            set_apart(baseline, mutants, &mut verdicts)?;
             return Ok(verdicts);
         }
         let is_void = |index: &usize| match verdicts[*index] {
@@ -39,6 +40,27 @@ pub(crate) fn judge(
         };
         open = (0..mutants.len()).filter(is_void).collect();
     }
+}
+
+/// A mutant is switched on at run time. If the compiler may run its function too, an edit changes
+/// constants that the switch does not, and we cannot call it missed.
+fn set_apart(
+    baseline: &Baseline,
+    mutants: &[MutantId],
+    verdicts: &mut [Verdict],
+) -> Result<(), Error> {
+    if !verdicts.iter().any(|(status, _)| status.is_missed()) {
+        return Ok(());
+    }
+    let table = baseline.harness.table();
+    let functions = baseline.harness.compile_time_functions()?;
+    for (&mutant, (status, _)) in mutants.iter().zip(verdicts) {
+        let site = &table.sites[table.mutants[mutant as usize].site as usize];
+        if status.is_missed() && functions.contains(&site.function) {
+            *status = Status::Ignored;
+        }
+    }
+    Ok(())
 }
 
 fn is_reached(baseline: &Baseline, mutant: MutantId) -> bool {

@@ -51,6 +51,7 @@ impl Score {
             &columns,
             rows.map(condition),
         );
+        page.unmeasured(&self.unmeasured);
         page.excluded(&self.excluded);
 
         for &(span, runs) in &self.runs {
@@ -91,6 +92,7 @@ impl Comparison {
         sorted.sort_by_key(|it| it.verdict);
         let columns = ["Function", "Advice", "Reasons"];
         page.table("Advice", &columns, sorted.into_iter().map(advice));
+        page.unmeasured(&first.unmeasured);
         page.excluded(&[&first.excluded[..], &second.excluded].concat());
 
         for advice in &self.advice {

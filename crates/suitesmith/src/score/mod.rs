@@ -32,7 +32,7 @@ pub use self::report::{Condition, FunctionScore, Group, MutantScore, Score};
 use crate::core::sites::{MutantId, SiteTable};
 use crate::faults::Formula;
 use crate::faults::formula::Ochiai;
-use crate::mutate::judge;
+use crate::mutate::{Status, judge};
 use crate::project::Package;
 use crate::project::harness::{Channels, Harness, TestId};
 use crate::trial::{Baseline, Error, Excluded, Filter, Progress, Stage, Test, Tests};
@@ -145,7 +145,9 @@ impl<'a> Scorer<'a> {
             let killed: Vec<_> = self.mutants.iter().copied().zip(killers).collect();
             let found = localise::all(&baseline, &killed, &*self.options.formula, self.progress)?;
             for (mutant, found) in mutants.iter_mut().zip(found) {
-                mutant.locate(found);
+                if mutant.status != Status::Ignored {
+                    mutant.locate(found);
+                }
             }
         }
         if self.progress.is_cancelled() {

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 
 use crate::core::Version;
-use crate::core::sites::{Function, MutantId, Operator, Position, SiteKind, SiteTable, Span};
+use crate::core::sites::{
+    Function, MutantId, Operator, Position, SiteKind, SiteTable, Span, Unmeasured,
+};
 use crate::faults::{BitMatrix, Ddu, Localisation, MutationScore, SbflScore, ddu};
 use crate::fitness::{Measures, Summary, Tally};
 use crate::mutate::Status;
@@ -24,6 +26,8 @@ pub struct Score {
     pub tests: usize,
     /// Those that do not, because they fail, are flaky or were not run.
     pub excluded: Vec<Excluded>,
+    /// The code that counts in no figure.
+    pub unmeasured: Vec<Unmeasured>,
     /// Statements, lines, branches and functions.
     pub coverage: Summary,
     /// The six structural measures.
@@ -195,6 +199,7 @@ impl Score {
             suite,
             tests: matrix.rows(),
             excluded: baseline.excluded().collect(),
+            unmeasured: baseline.harness.unmeasured(),
             coverage: tally.summary(),
             measures: tally.measures(),
             unpaired: tally.unpaired().into_iter().map(condition).collect(),

@@ -17,6 +17,13 @@ const VETTING_TIME: Duration = Duration::from_secs(1);
 /// Below this a test's time is mostly that of starting a process, and fuel tells its cost better.
 const NOISE: Duration = Duration::from_millis(50);
 
+const PROBES: &str = "Probes move columns, and take time and stack. Leave the test out with \
+    `--skip-test`, or give it more `--timeout`. What only it would catch is reported as missed.";
+const DENIED: &str = "Tests can write only to the workspace's copy, their `TMPDIR` and the build \
+    folder. Pass `--unconfined` if this one must write elsewhere.";
+const CONFINED: &str = "If it writes outside the workspace and its `TMPDIR`, pass `--unconfined`.";
+const COPIED: &str = "If it needs the workspace at its real path, pass `--in-place`.";
+
 /// How long to wait, beyond the allowance, before a mutant counts as endless.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Patience {
@@ -60,10 +67,17 @@ impl<'a> Baseline<'a> {
         let mut conditions = Conditions::new(timeout);
         conditions.channels = channels | Channels::INFECTIONS;
         progress.begin(Stage::Testing, tests.len());
-        let tests = harness.each(tests, |runner, &id| {
+        let mut tests = harness.each(tests, |runner, &id| {
             let measured = Measured::new(runner, id, &conditions, mutants > 0)?;
             advance(progress).map(|()| measured)
         })?;
+        let is_failing = |test: &&mut Measured| test.exclusion == Some(Exclusion::Failing);
+        let failing = Vec::from_iter(tests.iter_mut().filter(is_failing));
+        let ids = Vec::from_iter(failing.iter().map(|test| test.id));
+        let passing = harness.passing_without_probes(&ids, timeout)?;
+        for test in failing.into_iter().filter(|it| passing.contains(&it.id)) {
+            test.exclusion = Some(Exclusion::Probes);
+        }
 
         let mut order: Vec<_> = (0..tests.len()).collect();
         order.sort_by_key(|&test| {
@@ -174,8 +188,26 @@ impl<'a> Baseline<'a> {
                 reason: test.exclusion?,
                 test: self.harness.tests()[test.id].clone(),
                 message: test.run.message(),
+                advice: self.advice(test).join(" "),
             })
         })
+    }
+
+    fn advice(&self, test: &Measured) -> Vec<&'static str> {
+        match test.exclusion {
+            Some(Exclusion::Probes) => vec![PROBES],
+            Some(Exclusion::Failing) if self.harness.is_confined() && test.run.was_denied() => {
+                vec![DENIED]
+            }
+            Some(Exclusion::Failing) => {
+                let confined = self.harness.is_confined().then_some(CONFINED);
+                confined
+                    .into_iter()
+                    .chain(self.harness.has_copy().then_some(COPIED))
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
     }
 }
 

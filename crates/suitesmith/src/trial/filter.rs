@@ -6,6 +6,7 @@ use std::str::FromStr;
 use globset::{GlobBuilder, GlobSet};
 use regex::RegexSet;
 
+use super::exclusions::Exclusions;
 use super::{Changes, Error};
 use crate::core::sites::{MutantId, Operator};
 use crate::project::harness::Harness;
@@ -87,10 +88,11 @@ impl Filter {
     pub(crate) fn choose(&self, harness: &Harness) -> Result<Vec<MutantId>, Error> {
         let table = harness.table();
         let changed = self.changes.as_ref().map(|changes| {
-            let root = harness.package().root();
-            changes.lines(root, harness.sources())
+            let package = harness.package();
+            changes.lines(package.root(), package.members(), harness.sources())
         });
         let changed = changed.transpose()?;
+        let exclusions = Exclusions::of(harness)?;
         let keeps = |&id: &MutantId| {
             let mutant = &table.mutants[id as usize];
             let (span, site) = (mutant.span, &table.sites[mutant.site as usize]);
@@ -101,6 +103,7 @@ impl Filter {
                 && (files.is_empty() || files.is_match(file))
                 && (names.is_empty() || names.is_match(name))
                 && !(not_files.is_match(file) || not_names.is_match(name))
+                && !exclusions.exclude(mutant)
                 && changed.as_ref().is_none_or(|changed| {
                     let mut lines = changed[span.file as usize].range(span.start.line..);
                     lines.next().is_some_and(|&line| line <= span.end.line)

@@ -3,6 +3,7 @@
 use askama::Template;
 
 use super::Excluded;
+use crate::core::sites::Unmeasured;
 use crate::project::harness::SourceFile;
 use crate::stats::FiveNumbers;
 
@@ -112,11 +113,23 @@ impl<'a> Page<'a> {
             Row::new([
                 it.test.to_string(),
                 it.explanation().into(),
-                it.message.clone(),
+                format!("{}\n{}", it.message, it.advice).trim().to_owned(),
             ])
         };
         let columns = ["Test", "Reason", "Message"];
         self.table("Tests left out", &columns, excluded.iter().map(row));
+    }
+
+    pub fn unmeasured(&mut self, unmeasured: &[Unmeasured]) {
+        let row = |it: &Unmeasured| {
+            let place = format!("{}:{}", it.file, it.line);
+            Row::new([place, it.item.clone(), it.reason.to_string()])
+        };
+        self.table(
+            "Not measured",
+            &["Place", "Code", "Reason"],
+            unmeasured.iter().map(row),
+        );
     }
 
     /// Tints a line, unless it has a stronger tint, and gives it.

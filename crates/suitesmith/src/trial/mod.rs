@@ -4,6 +4,7 @@
 mod baseline;
 mod changes;
 mod edit;
+mod exclusions;
 mod filter;
 pub(crate) mod html;
 mod ids;
@@ -38,6 +39,10 @@ pub struct Tests {
     pub timeout: Duration,
     /// Whether mutants run in the package's own folder, and not in a copy of the workspace.
     pub in_place: bool,
+    /// Whether mutants may write outside the copy, their temporary folder and the build folder.
+    pub unconfined: bool,
+    /// Tests whose name holds one of these texts are left out.
+    pub skip: Vec<String>,
 }
 
 impl Default for Tests {
@@ -47,6 +52,8 @@ impl Default for Tests {
             without: None,
             timeout: Duration::from_secs(60),
             in_place: false,
+            unconfined: false,
+            skip: Vec::new(),
         }
     }
 }
@@ -58,6 +65,8 @@ impl Tests {
         options.without.clone_from(&self.without);
         options.mutants = mutants;
         options.in_place = self.in_place;
+        options.unconfined = self.unconfined;
+        options.skip.clone_from(&self.skip);
         options
     }
 
@@ -67,9 +76,21 @@ impl Tests {
         mutants: bool,
         progress: &dyn Progress,
     ) -> Result<Harness, Error> {
-        progress.begin(Stage::Building, 0);
-        Ok(Harness::build(package, &self.options(mutants))?)
+        build(package, &self.options(mutants), progress)
     }
+}
+
+pub(crate) fn build(
+    package: &Package,
+    options: &harness::Options,
+    progress: &dyn Progress,
+) -> Result<Harness, Error> {
+    progress.begin(Stage::Building, 0);
+    let harness = Harness::build(package, options)?;
+    for warning in harness.warnings() {
+        progress.warn(warning);
+    }
+    Ok(harness)
 }
 
 /// A test, or a group of them, that has no part in a result.
@@ -83,6 +104,9 @@ pub struct Excluded {
     pub reason: Exclusion,
     /// What it said as it failed, if it did.
     pub message: String,
+    /// How to go on, if the way in which it is run may be why it fails.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub advice: String,
 }
 
 impl Excluded {
@@ -91,6 +115,7 @@ impl Excluded {
             test,
             reason,
             message: String::new(),
+            advice: String::new(),
         }
     }
 
@@ -104,7 +129,10 @@ impl Excluded {
 
     /// Whether it was seen to fail with no mutant.
     pub fn has_failed(&self) -> bool {
-        matches!(self.reason, Exclusion::Failing | Exclusion::Flaky)
+        matches!(
+            self.reason,
+            Exclusion::Failing | Exclusion::Flaky | Exclusion::Probes
+        )
     }
 
     /// The reason in a few words.
@@ -114,6 +142,8 @@ impl Excluded {
             Exclusion::Flaky => "flaky",
             Exclusion::CustomHarness => "custom harness, not run",
             Exclusion::Doctests => "doctests, not run",
+            Exclusion::Probes => "passes as it is, and fails under probes",
+            Exclusion::Skipped => "skipped on request",
             _ => "ignored",
         }
     }
@@ -148,6 +178,9 @@ pub trait Progress: Sync {
     /// One of them is done.
     fn step(&self) {}
 
+    /// The user should know this, though the job goes on.
+    fn warn(&self, message: &str) {}
+
     /// Whether to stop as soon as possible.
     fn is_cancelled(&self) -> bool {
         false
@@ -178,6 +211,16 @@ pub enum Error {
     /// [`Progress::is_cancelled`] said so.
     #[error("interrupted")]
     Cancelled,
+    /// The pattern of a `#[mutants::exclude_re]` is malformed.
+    #[error("{file}:{line}: `mutants::exclude_re` has a malformed pattern")]
+    Pattern {
+        /// The file.
+        file: String,
+        /// The first line of the code that it encloses.
+        line: u32,
+        /// What is wrong.
+        source: regex::Error,
+    },
 }
 
 /// Counts one more step, unless the job is to stop.

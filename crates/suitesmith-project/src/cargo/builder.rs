@@ -1,0 +1,198 @@
+//! Running Cargo on a package, with the shim in place.
+
+use std::env;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+
+use tempfile::TempDir;
+
+use super::config::Config;
+use super::folder::BuildFolder;
+use super::launch::is_set_for_each_crate;
+use super::orders::{GUEST_VARIABLE, Key, ORDERS_VARIABLE, Orders, RUNNER, swap_variable};
+use super::package::cargo;
+use super::spare::SPARE_VARIABLE;
+use super::tools::{self, Shim};
+use super::{Launch, Output, Package, Survey, Swap, Variant};
+use crate::error::{Doing, Error};
+use crate::files::digest;
+use crate::overlay::Overlay;
+
+/// Tests need to unwind, and the rest would only cost time.
+const PROFILE: [&str; 4] = [
+    "profile.dev.panic='unwind'",
+    "profile.dev.debug=false",
+    "profile.dev.incremental=false",
+    "profile.dev.lto=false",
+];
+
+#[derive(Debug, Clone)]
+pub(crate) struct Builder {
+    pub package: Package,
+    /// The dependencies that are not to be compiled.
+    pub spare: Vec<String>,
+    /// Whether examples are compiled along with the library and the binaries.
+    pub builds_examples: bool,
+    config: Config,
+    shim: Shim,
+    folder: Arc<BuildFolder>,
+    /// Holds the orders of each build, which a test that runs Cargo needs again.
+    temporary: Arc<TempDir>,
+}
+
+impl Builder {
+    /// For tests that run where Cargo has built them.
+    pub fn leasing(package: &Package) -> Result<Self, Error> {
+        Self::new(package, BuildFolder::leased(package)?)
+    }
+
+    /// For [guests](super::Guest) alone, which use no dev-dependency.
+    pub fn for_guests(package: &Package) -> Result<Self, Error> {
+        Ok(Self {
+            spare: package.spare_dependencies(""),
+            ..Self::new(package, BuildFolder::shared(package)?)?
+        })
+    }
+
+    fn new(package: &Package, folder: BuildFolder) -> Result<Self, Error> {
+        let config = Config::of(package)?;
+        let temporary = tempfile::tempdir().doing("write in", env::temp_dir())?;
+        Ok(Self {
+            package: package.clone(),
+            spare: Vec::new(),
+            builds_examples: false,
+            shim: Shim::compile(package, &config.rustc)?,
+            config,
+            folder: Arc::new(folder),
+            temporary: Arc::new(temporary),
+        })
+    }
+
+    /// Keeps other runs from building in the same folder until the file is dropped. Hold it for
+    /// any build, and until what was built has been used or copied.
+    pub fn lock(&self) -> Result<File, Error> {
+        self.folder.lock()
+    }
+
+    /// Cargo's target directory for our builds.
+    pub fn target_directory(&self) -> &Path {
+        &self.folder.target
+    }
+
+    /// The `--target` of our builds, if the user has set one.
+    pub fn target(&self) -> Option<&str> {
+        self.config.target.as_deref()
+    }
+
+    /// Prepares to compile the package from the overlay. Its code takes `home` for its folder.
+    pub fn swap(
+        &self,
+        survey: &Survey,
+        variant: Variant,
+        overlay: Overlay,
+        home: Option<PathBuf>,
+    ) -> Result<Swap, Error> {
+        let runtime = tools::runtime(&self.package, survey)?;
+        Ok(Swap::new(variant, overlay, runtime, home))
+    }
+
+    /// What we tell Cargo beside the user's settings, as lines of TOML.
+    pub fn settings(&self, variant: Option<Variant>) -> Vec<String> {
+        let own = variant.into_iter().flat_map(|it| it.profile(&self.package));
+        PROFILE.map(str::to_owned).into_iter().chain(own).collect()
+    }
+
+    /// Builds the tests that `targets` choose, and learns how they are run.
+    pub fn tests(&self, swap: Option<&Swap>, targets: &[String]) -> Result<Output, Error> {
+        self.run("test", targets, swap, Orders::default())
+    }
+
+    /// Builds each doctest to an executable in `folder`, and learns how they are run.
+    pub fn doctests(&self, swap: &Swap, folder: &Path) -> Result<Output, Error> {
+        let mut orders = Orders::default();
+        orders.add(Key::Doctests, folder.display());
+        let threads = format!("--test-threads={}", self.package.jobs());
+        let arguments = ["--doc", "--", "--format=pretty", "--color=never", &threads];
+        self.run("test", &arguments, Some(swap), orders)
+    }
+
+    pub(super) fn run(
+        &self,
+        subcommand: &str,
+        arguments: &[impl AsRef<str>],
+        swap: Option<&Swap>,
+        mut orders: Orders,
+    ) -> Result<Output, Error> {
+        let temporary = self.temporary.path();
+        let launches = tempfile::tempdir_in(temporary).doing("write in", temporary)?;
+        orders.add(Key::Launches, launches.path().display());
+        self.complete(&mut orders, swap);
+        let orders_file = launches.path().with_extension("orders");
+        fs::write(&orders_file, orders.encode()).doing("write", &orders_file)?;
+
+        let mut command = self.command(subcommand, swap.map(|it| it.variant));
+        command.args(arguments.iter().map(AsRef::as_ref));
+        command.env(ORDERS_VARIABLE, orders_file);
+        command.envs(swap.map(|it| (swap_variable(self.package.name()), it.digest())));
+        command.envs(orders.get(Key::Guest).map(|it| (GUEST_VARIABLE, it)));
+        let raw = command.output().doing("run", "cargo")?;
+        let mut output = Output::parse(&self.package, &raw);
+        output.launches = Launch::read_all(launches.path(), &self.config)?;
+        Ok(output)
+    }
+
+    /// Adds the orders that every build has.
+    fn complete(&self, orders: &mut Orders, swap: Option<&Swap>) {
+        let (config, package) = (&self.config, &self.package);
+        orders.add_all(Key::Wrapper, config.wrapper.iter().map(|it| it.display()));
+        orders.add_all(Key::Rustdoc, config.rustdoc.iter().map(|it| it.display()));
+        orders.add_all(Key::Target, &config.target);
+        orders.add_all(Key::Member, package.members.iter().map(|it| it.display()));
+        orders.add(Key::Package, package.root().display());
+        orders.add_all(Key::Spare, &self.spare);
+        orders.add(Key::StandIn, self.shim.stand_in().display());
+        if let Some(swap) = swap {
+            swap.add_to(orders);
+        }
+    }
+
+    fn command(&self, subcommand: &str, variant: Option<Variant>) -> Command {
+        let package = &self.package;
+        let selection = &package.selection;
+        let mut command = cargo(selection, subcommand);
+        command.current_dir(package.root());
+        command.args(["--quiet", "--message-format=json", "--profile=test"]);
+        command
+            .arg("--manifest-path")
+            .arg(&package.metadata.manifest_path);
+        command.args(["--package", &package.metadata.id.repr]);
+        command.arg("--target-dir").arg(&self.folder.target);
+        command.args(self.config.target.iter().flat_map(|it| ["--target", it]));
+        command.args(selection.feature_flags());
+        command.args(selection.jobs.map(|jobs| format!("--jobs={}", jobs.max(1))));
+        command.args(
+            self.settings(variant)
+                .iter()
+                .map(|it| format!("--config={it}")),
+        );
+
+        for (name, _) in env::vars_os() {
+            if is_set_for_each_crate(&name.to_string_lossy()) {
+                command.env_remove(name);
+            }
+        }
+        command.env("CARGO_BUILD_BUILD_DIR", &self.folder.build);
+        command.env("RUSTC_WRAPPER", self.shim.rustc());
+        command.env("RUSTDOC", self.shim.rustdoc());
+        command.env(SPARE_VARIABLE, digest(&self.spare));
+        // Cargo splits a runner at spaces, so it gets a bare name.
+        command.env(self.config.runner_variable(), RUNNER);
+        let mut path = self.shim.0.clone().into_os_string();
+        path.push(":");
+        path.push(env::var_os("PATH").unwrap_or_default());
+        command.env("PATH", path);
+        command
+    }
+}

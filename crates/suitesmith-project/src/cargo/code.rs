@@ -1,0 +1,82 @@
+//! Building a package's library and binaries, as `cargo test` would.
+
+use std::fs;
+use std::path::PathBuf;
+
+use cargo_metadata::Target;
+
+use super::orders::{Key, Orders};
+use super::{Builder, Form, Output, Swap, Unit, is_library};
+use crate::error::Error;
+use crate::files::{digest, stamp};
+
+/// Which of a package's crates.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Code {
+    Library,
+    LibraryAndBinaries,
+}
+
+/// What Cargo's build of the untouched code shows.
+#[derive(Debug, Clone)]
+pub(crate) struct Survey {
+    /// The library first, if there is one.
+    pub units: Vec<Unit>,
+    pub edition: u16,
+    /// What `rustc --print cfg` says.
+    pub cfg: String,
+    /// The package's features that are on.
+    pub features: Vec<String>,
+    pub rustc: PathBuf,
+    pub target: Option<String>,
+    /// Changes whenever Cargo has had to compile the code again.
+    pub stamp: String,
+}
+
+impl Builder {
+    pub fn survey(&self, code: Code) -> Result<Survey, Error> {
+        let output = self.code(code, None)?.or_build_error(&self.package)?;
+        let is_code = |target: &Target| is_library(target) || target.is_bin();
+        let mut units = output.units;
+        units.retain(|it| it.form == Form::Code && is_code(&it.target));
+        units.sort_by_key(|it| it.target.is_bin());
+        let artifacts = Vec::from_iter(output.artifacts.iter().filter(|it| is_code(&it.target)));
+        let (Some(first), Some(artifact)) = (units.first(), artifacts.first()) else {
+            return Err(Error::NoLibrary(self.package.name().to_owned()));
+        };
+        let files = artifacts.iter().flat_map(|it| &it.filenames);
+        let mut stamps: Vec<String> = files.map(|it| format!("{it} {}", stamp(it))).collect();
+        stamps.sort();
+        Ok(Survey {
+            edition: first.target.edition.as_str().parse().unwrap_or(2024),
+            cfg: first.cfg.clone(),
+            features: artifact.features.clone(),
+            rustc: first.rustc.clone(),
+            target: first.triple.clone(),
+            stamp: digest(stamps),
+            units,
+        })
+    }
+
+    pub fn code(&self, code: Code, swap: Option<&Swap>) -> Result<Output, Error> {
+        let targets = &self.package.metadata.targets;
+        // Asking for examples makes Cargo unify features with the dev-dependencies, as for tests.
+        let mut arguments = vec!["--examples", "--keep-going"];
+        arguments.extend(targets.iter().any(is_library).then_some("--lib"));
+        arguments.extend((code == Code::LibraryAndBinaries).then_some("--bins"));
+
+        let is_shared = |it: &Target| {
+            targets
+                .iter()
+                .any(|own| !own.is_example() && own.src_path == it.src_path)
+        };
+        let is_wanted = self.builds_examples && swap.is_some();
+        let skipped = targets
+            .iter()
+            .filter(|it| it.is_example() && !is_wanted && !is_shared(it));
+        let skipped = skipped.filter_map(|it| fs::canonicalize(&it.src_path).ok());
+        let mut orders = Orders::default();
+        orders.add_all(Key::Skipped, skipped.map(|it| it.display().to_string()));
+        self.run("build", &arguments, swap, orders)
+    }
+}

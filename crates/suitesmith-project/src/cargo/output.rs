@@ -1,0 +1,162 @@
+//! What one run of Cargo reports.
+
+use std::path::PathBuf;
+use std::process;
+
+pub(crate) use cargo_metadata::diagnostic::Diagnostic;
+use cargo_metadata::diagnostic::{DiagnosticLevel, DiagnosticSpan};
+use cargo_metadata::{Artifact, Message, Target};
+
+use super::orders::NOTE;
+use super::{Launch, Package};
+use crate::error::Error;
+
+#[derive(Debug, Default)]
+pub(crate) struct Output {
+    pub is_success: bool,
+    /// The package's tests, and the crates of it that were compiled as they are.
+    pub units: Vec<Unit>,
+    /// What the package's targets were compiled to.
+    pub artifacts: Vec<Artifact>,
+    /// The errors of every crate, and the warnings of the package's own.
+    pub diagnostics: Vec<Diagnostic>,
+    /// How Cargo would have run each test executable.
+    pub launches: Vec<Launch>,
+    /// The lines that are no message of Cargo's.
+    pub lines: Vec<String>,
+    stderr: String,
+}
+
+/// One call of rustc for one of the package's targets.
+#[derive(Debug, Clone)]
+pub(crate) struct Unit {
+    pub target: Target,
+    pub form: Form,
+    /// Every file that went into it, as rustc named it, the root first.
+    pub inputs: Vec<PathBuf>,
+    pub(super) rustc: PathBuf,
+    pub(super) triple: Option<String>,
+    pub(super) cfg: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// A library, a binary or an example.
+    Code,
+    /// Tests with the standard harness.
+    Libtest,
+    /// Tests with `harness = false`.
+    Custom,
+}
+
+impl Output {
+    pub(super) fn parse(package: &Package, raw: &process::Output) -> Self {
+        let mut output = Self {
+            is_success: raw.status.success(),
+            stderr: String::from_utf8_lossy(&raw.stderr).trim_end().to_owned(),
+            ..Self::default()
+        };
+        let own = &package.metadata.id;
+        for message in Message::parse_stream(&raw.stdout[..]).flatten() {
+            match message {
+                Message::CompilerArtifact(it) if it.package_id == *own => output.artifacts.push(it),
+                Message::CompilerMessage(it) if it.package_id == *own => {
+                    match Unit::parse(it.target, &it.message.message) {
+                        Some(unit) => output.units.push(unit),
+                        None => output.diagnostics.push(it.message),
+                    }
+                }
+                Message::CompilerMessage(it) if is_error(&it.message) => {
+                    output.diagnostics.push(it.message);
+                }
+                Message::TextLine(line) => output.lines.push(line),
+                _ => {}
+            }
+        }
+        // Cargo reports in the order in which crates finish.
+        output
+            .units
+            .sort_by_key(|it| (it.target.src_path.clone(), it.target.name.clone()));
+        output
+    }
+
+    pub fn errors(&self) -> Vec<Diagnostic> {
+        self.diagnostics
+            .iter()
+            .filter(|it| is_error(it))
+            .cloned()
+            .collect()
+    }
+
+    /// Whether an error points at source. The linker's does not, nor that of a full disk.
+    pub fn blames_source(&self) -> bool {
+        let mut diagnostics = self.diagnostics.iter();
+        diagnostics.any(|it| is_error(it) && !it.spans.is_empty())
+    }
+
+    /// Why it failed, in rustc's and Cargo's words.
+    pub fn complaint(&self) -> String {
+        rendered(&self.errors()) + &self.stderr
+    }
+
+    /// Takes a failure to be the package's own.
+    pub fn or_build_error(self, package: &Package) -> Result<Self, Error> {
+        if self.is_success {
+            return Ok(self);
+        }
+        Err(Error::Build {
+            package: package.name().to_owned(),
+            output: self.complaint(),
+        })
+    }
+
+    /// How the tests of a target are run.
+    pub fn launch(&self, target: &Target) -> Option<&Launch> {
+        let mut artifacts = self.artifacts.iter();
+        let tests = artifacts.find(|it| it.profile.test && it.target == *target)?;
+        let executable = tests.executable.as_ref()?;
+        self.launches.iter().find(|it| it.executable == *executable)
+    }
+}
+
+impl Unit {
+    fn parse(target: Target, note: &str) -> Option<Self> {
+        let [NOTE, form, rustc, triple, cfg, dep_info] = note.split('\0').collect::<Vec<_>>()[..]
+        else {
+            return None;
+        };
+        // Each input has an empty rule of its own.
+        let rules = dep_info.lines().filter(|line| !line.starts_with('#'));
+        let inputs = rules.filter_map(|line| line.strip_suffix(':'));
+        Some(Self {
+            target,
+            form: match form {
+                "libtest" => Form::Libtest,
+                "custom" => Form::Custom,
+                _ => Form::Code,
+            },
+            inputs: inputs.map(|it| it.replace("\\ ", " ").into()).collect(),
+            rustc: rustc.into(),
+            triple: Some(triple.to_owned()).filter(|it| !it.is_empty()),
+            cfg: cfg.to_owned(),
+        })
+    }
+}
+
+fn is_error(diagnostic: &Diagnostic) -> bool {
+    matches!(
+        diagnostic.level,
+        DiagnosticLevel::Error | DiagnosticLevel::Ice
+    )
+}
+
+/// The first few diagnostics, as rustc prints them.
+pub(crate) fn rendered(diagnostics: &[Diagnostic]) -> String {
+    let texts = diagnostics.iter().filter_map(|it| it.rendered.as_deref());
+    texts.take(5).collect()
+}
+
+/// A span, then each call of a macro that led to it.
+pub(crate) fn expansions(span: &DiagnosticSpan) -> impl Iterator<Item = &DiagnosticSpan> {
+    std::iter::successors(Some(span), |span| Some(&span.expansion.as_ref()?.span))
+}

@@ -1,0 +1,245 @@
+//! What becomes of one crate that Cargo wants compiled.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+use std::{env, fs};
+
+use crate::call::Call;
+use crate::orders::{GUEST_VARIABLE, Key, NOTE, Orders, RUNTIME, swap_variable};
+
+/// The flags that decide what a crate contains, and that rustdoc shares with rustc.
+const RUSTDOC_FLAGS: &[&str] = &[
+    "--cfg",
+    "--crate-name",
+    "--edition",
+    "--error-format",
+    "--extern",
+    "--out-dir",
+    "--sysroot",
+    "--target",
+    "-L",
+];
+
+pub fn compile(orders: &Orders, mut call: Call) -> io::Result<ExitStatus> {
+    let wrapper = orders.all(Key::Wrapper).map(str::to_owned);
+    call.programs.splice(..0, wrapper);
+    // Cargo's questions about the compiler, and a build script's own trials, name no crate.
+    let (Ok(crate_name), Some(root)) = (env::var("CARGO_CRATE_NAME"), call.root()) else {
+        return run(&call);
+    };
+    let package = format!(
+        "{}@{}",
+        variable("CARGO_PKG_NAME"),
+        variable("CARGO_PKG_VERSION")
+    );
+    if let (true, Some(stand_in)) = (orders.holds(Key::Spare, &package), orders.get(Key::StandIn)) {
+        call.arguments[root] = stand_in.to_owned();
+        return run(&call);
+    }
+    // Whatever links the instrumented library needs the runtime too.
+    call.add(runtime_search_path(orders));
+
+    let folder = variable("CARGO_MANIFEST_DIR");
+    let is_for_host = orders.get(Key::Target).is_some() && call.values("--target").is_empty();
+    let is_tool = is_for_host || crate_name.starts_with("build_script_");
+    if !is_tool && orders.holds(Key::Package, &folder) {
+        compile_own(orders, call, root)
+    } else if !is_tool && orders.holds(Key::Member, &folder) {
+        compile_member(&call, true)
+    } else {
+        run(&call)
+    }
+}
+
+/// Compiles a crate of the package under test.
+fn compile_own(orders: &Orders, mut call: Call, root: usize) -> io::Result<ExitStatus> {
+    let root_file = fs::canonicalize(&call.arguments[root])?;
+    if orders.holds(Key::Skipped, &root_file.to_string_lossy()) {
+        leave_stale(&call)?;
+        return Ok(ExitStatus::default());
+    }
+    if let (true, Some(guest)) = (call.is_test(), orders.get(Key::Guest)) {
+        leave_stale(&call)?;
+        call.arguments[root] = guest.to_owned();
+        return run(&as_guest(orders, call, root));
+    }
+    let Some(overlay) = orders.get(Key::Overlay) else {
+        return compile_member(&call, true);
+    };
+    let mirrored = |path: &str| format!("{overlay}{path}");
+    if Path::new(&call.arguments[root]).is_absolute() {
+        call.arguments[root] = mirrored(&root_file.to_string_lossy());
+    }
+    call.directory = orders.get(Key::Workspace).map(mirrored).map(PathBuf::from);
+    // Errors, panics and backtraces then name the user's own files.
+    call.remove("--remap-path-prefix", "");
+    call.add([format!("--remap-path-prefix={overlay}=/")]);
+    link_runtime(orders, &mut call);
+    compile_member(&call, false)
+}
+
+/// Compiles a crate whose sources may be swapped now or later, and has Cargo watch for that.
+fn compile_member(call: &Call, is_plain: bool) -> io::Result<ExitStatus> {
+    let status = run(call)?;
+    if !status.success() {
+        return Ok(status);
+    }
+    if is_plain || call.is_test() {
+        write_note(call)?;
+    }
+    let mut watched = vec![swap_variable(&variable("CARGO_PKG_NAME"))];
+    watched.extend(call.is_test().then(|| GUEST_VARIABLE.to_owned()));
+    let mut dep_info = fs::File::options().append(true).open(call.dep_info())?;
+    for name in watched {
+        match env::var(&name) {
+            Ok(value) => writeln!(dep_info, "# env-dep:{name}={value}")?,
+            Err(_) => writeln!(dep_info, "# env-dep:{name}")?,
+        }
+    }
+    Ok(status)
+}
+
+/// Makes sure that Cargo asks for this crate again, since it was not compiled.
+fn leave_stale(call: &Call) -> io::Result<()> {
+    fs::write(call.dep_info(), "# env-dep:SUITESMITH_NEVER_SET=set\n")
+}
+
+fn link_runtime(orders: &Orders, call: &mut Call) {
+    let Some(runtime) = orders.get(Key::Runtime) else {
+        return;
+    };
+    // Probes are slow until they are inlined. Optimising must not switch assertions off, and
+    // whatever Cargo says of them comes later and wins.
+    if call.codegen("opt-level").is_none() {
+        let defaults = ["-Copt-level=1", "-Cdebug-assertions=on"];
+        call.arguments.splice(..0, defaults.map(str::to_owned));
+    }
+    call.remove("--cap-lints", "");
+    call.add([
+        "--cap-lints=allow".into(),
+        format!("--extern={RUNTIME}={runtime}"),
+    ]);
+    call.add(orders.all(Key::SwapFlag));
+    call.variables.extend(home_variables(orders));
+}
+
+/// Turns the call for the library's unit tests into that for a crate of ours. It keeps the
+/// dependencies, features, lints, target and linker.
+fn as_guest(orders: &Orders, mut call: Call, root: usize) -> Call {
+    let root = call.arguments[root].clone();
+    let flags: Vec<&str> = orders.all(Key::GuestFlag).collect();
+    call.arguments.retain(|it| it != "--test");
+    for flag in ["--crate-name", "--out-dir", "--emit", "--cap-lints", "-l"] {
+        call.remove(flag, "");
+    }
+    if flags.iter().any(|it| it.starts_with("--edition")) {
+        call.remove("--edition", "");
+    }
+    call.remove("-C", "extra-filename=");
+    call.remove("--remap-path-prefix", "");
+    let cfgs = call.remove("--cfg", "").into_iter();
+    call.add(
+        cfgs.filter(|it| it != "test")
+            .map(|it| format!("--cfg={it}")),
+    );
+    // The library may depend on an older release of itself, by the same name.
+    for library in flags.iter().filter_map(|it| it.strip_prefix("--extern=")) {
+        call.remove(
+            "--extern",
+            library.split_inclusive('=').next().unwrap_or(library),
+        );
+    }
+    call.add(flags);
+    link_runtime(orders, &mut call);
+
+    // The user's wrapper is left out, as a cache gains nothing from a guest.
+    let rustc = call.rustc().to_owned();
+    let beside_rustc = |tool: &str| Path::new(&rustc).with_file_name(tool).display().to_string();
+    let program = match orders.get(Key::GuestTool) {
+        Some("rustdoc") => {
+            describe(&mut call, root);
+            let configured = orders.get(Key::Rustdoc).map(str::to_owned);
+            configured.unwrap_or_else(|| beside_rustc("rustdoc"))
+        }
+        Some(tool) if is_installed(&beside_rustc(tool)) => beside_rustc(tool),
+        _ => rustc,
+    };
+    call.programs = vec![program];
+    call
+}
+
+/// Has rustdoc write the crate's API as JSON.
+fn describe(call: &mut Call, root: String) {
+    let mut arguments = vec![root];
+    for flag in RUSTDOC_FLAGS {
+        for value in call.values(flag) {
+            arguments.extend([(*flag).to_owned(), value]);
+        }
+    }
+    call.arguments = arguments;
+    call.add(["--crate-type=lib", "--cap-lints=allow"]);
+    call.add(["-Zunstable-options", "--output-format=json"]);
+    call.variables.push(("RUSTC_BOOTSTRAP", "1".to_owned()));
+}
+
+fn is_installed(tool: &str) -> bool {
+    let output = Command::new(tool).arg("--version").output();
+    output.is_ok_and(|it| it.status.success())
+}
+
+/// Cargo passes a note on with its target, and does so again when nothing needs building.
+fn write_note(call: &Call) -> io::Result<()> {
+    let (form, cfg) = if call.arguments.iter().any(|it| it == "--test") {
+        ("libtest", Vec::new())
+    } else if call.is_test() {
+        ("custom", Vec::new())
+    } else {
+        let mut question = call.clone();
+        question.add(["--print=cfg"]);
+        ("code", question.run(|_| {})?.stdout)
+    };
+    let fields = [
+        NOTE,
+        form,
+        call.rustc(),
+        &call.values("--target").concat(),
+        &String::from_utf8_lossy(&cfg),
+        &fs::read_to_string(call.dep_info())?,
+    ];
+    let escaped = |character: char| match character {
+        '"' | '\\' | ..' ' => format!("\\u{:04x}", u32::from(character)),
+        _ => character.to_string(),
+    };
+    let message: String = fields.join("\0").chars().map(escaped).collect();
+    let rest = r#""level":"note","code":null,"spans":[],"children":[],"rendered":"""#;
+    writeln!(io::stderr(), r#"{{"message":"{message}",{rest}}}"#)
+}
+
+pub fn runtime_search_path(orders: &Orders) -> Option<String> {
+    let folder = Path::new(orders.get(Key::Runtime)?).parent()?;
+    Some(format!("-Ldependency={}", folder.display()))
+}
+
+/// Has `env!` name the copy of the package, in which tests run.
+pub fn home_variables(orders: &Orders) -> Vec<(&'static str, String)> {
+    orders.get(Key::Home).map_or_else(Vec::new, |home| {
+        vec![
+            ("CARGO_MANIFEST_DIR", home.to_owned()),
+            ("CARGO_MANIFEST_PATH", format!("{home}/Cargo.toml")),
+        ]
+    })
+}
+
+fn run(call: &Call) -> io::Result<ExitStatus> {
+    let inherit = |command: &mut Command| {
+        command.stdin(Stdio::inherit());
+        command.stdout(Stdio::inherit());
+        command.stderr(Stdio::inherit());
+    };
+    Ok(call.run(inherit)?.status)
+}
+
+fn variable(name: &str) -> String {
+    env::var(name).unwrap_or_default()
+}

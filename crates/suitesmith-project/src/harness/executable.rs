@@ -1,0 +1,89 @@
+//! One test executable.
+
+use std::fs;
+use std::process::{Command, ExitStatus};
+
+use cargo_metadata::Target;
+
+use super::{Outcome, SourceFile};
+use crate::cargo::Launch;
+
+/// Words that show that code may use files, sockets or other processes.
+const IO_WORDS: &[&str] = &[
+    "fs",
+    "net",
+    "Command",
+    "temp_dir",
+    "tempfile",
+    "assert_cmd",
+    "serial",
+];
+/// Probes make frames larger. This is four times the default.
+const STACK: &str = "8388608";
+
+#[derive(Debug, Clone)]
+pub(super) struct Executable {
+    pub launch: Launch,
+    pub kind: Kind,
+    /// The target of the manifest's that it was built from.
+    pub target: Option<Target>,
+    /// Whether its tests may meet each other outside their process and outside the copy.
+    pub does_io: bool,
+    /// The text of each file of its tests.
+    pub texts: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Libtest,
+    Doctest { should_panic: bool },
+}
+
+impl Executable {
+    /// `texts` are the source of its tests, and `sources` that of the code under test.
+    pub fn new(launch: Launch, kind: Kind, texts: Vec<String>, sources: &[SourceFile]) -> Self {
+        let mut all = texts.iter().chain(sources.iter().map(|it| &it.text));
+        Self {
+            does_io: all.any(|text| names_io(text)) || binds_sockets(&launch),
+            launch,
+            kind,
+            target: None,
+            texts,
+        }
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = self.launch.command();
+        command.env("RUST_BACKTRACE", "0");
+        let mut variables = self.launch.variables.iter();
+        let is_configured = variables.any(|(name, _)| name == "RUST_MIN_STACK");
+        if !is_configured && std::env::var_os("RUST_MIN_STACK").is_none() {
+            command.env("RUST_MIN_STACK", STACK);
+        }
+        command
+    }
+
+    pub fn outcome(&self, status: ExitStatus) -> Outcome {
+        let should_panic = self.kind == Kind::Doctest { should_panic: true };
+        match status.code() {
+            _ if status.success() != should_panic => Outcome::Passed,
+            Some(_) => Outcome::Failed,
+            None => Outcome::Crashed,
+        }
+    }
+}
+
+fn names_io(text: &str) -> bool {
+    let code = text
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//"));
+    let mut words = code.flat_map(|line| line.split(|it: char| !it.is_alphanumeric() && it != '_'));
+    words.any(|word| IO_WORDS.contains(&word))
+}
+
+/// A dependency may open a port, which shows only in the names that the executable imports.
+fn binds_sockets(launch: &Launch) -> bool {
+    let name = regex::bytes::Regex::new(r"(?-u)\x00_?bind[\x00@]");
+    let bytes = fs::read(&launch.executable).unwrap_or_default();
+    name.is_ok_and(|name| name.is_match(&bytes))
+}

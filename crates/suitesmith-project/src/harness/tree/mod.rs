@@ -1,0 +1,144 @@
+//! A copy of the workspace, in which mutants run. It is restored after any run that changes it.
+
+mod plan;
+mod restore;
+#[cfg(all(test, unix))]
+mod tests;
+#[cfg_attr(not(target_os = "linux"), path = "no_watcher.rs")]
+mod watcher;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use self::plan::{Entry, Plan};
+pub(super) use self::restore::remove;
+use self::watcher::Watcher;
+use crate::Error;
+use crate::error::Doing;
+
+/// The real folders that a copy is made from.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Layout<'a> {
+    pub workspace: &'a Path,
+    pub package: &'a Path,
+    /// The user's target directory, and `build-dir`.
+    pub builds: [&'a Path; 2],
+    /// The folders of our own build, which take their places in the copy's target directory.
+    pub outputs: &'a [PathBuf],
+    /// The folders outside the copy that are emptied with it.
+    pub scratch: &'a [PathBuf],
+}
+
+#[derive(Debug)]
+pub(super) struct Tree {
+    plan: Plan,
+    state: Mutex<State>,
+}
+
+#[derive(Debug, Default)]
+struct State {
+    watcher: Option<Watcher>,
+    /// The folders that are known to have changed since the last restoration.
+    changed: BTreeSet<PathBuf>,
+}
+
+impl Tree {
+    /// Makes the copy under `root`, or brings the one that is there up to date.
+    pub fn copy(layout: Layout<'_>, root: &Path, is_confined: bool) -> Result<Self, Error> {
+        let real = |path: &Path| path.canonicalize().doing("read", path);
+        let workspace = real(layout.workspace)?;
+        let builds = Vec::from_iter(layout.builds.iter().flat_map(|it| it.canonicalize()));
+        let mut plan = Plan::new(root, builds, is_confined);
+        plan.copy(&workspace);
+        plan.copy(&real(layout.package)?);
+        plan.add_repository(&workspace);
+        // Tests look for binaries here, and so does Cargo if they run it.
+        if layout.builds[0] == layout.workspace.join("target") {
+            let target = workspace.join("target");
+            plan.add(&target, Entry::Folder);
+            for output in layout.outputs {
+                let name = output.file_name().unwrap_or_default();
+                plan.add(&target.join(name), Entry::Link(output.clone()));
+            }
+        }
+        plan.folders.extend(
+            layout
+                .scratch
+                .iter()
+                .map(|it| (it.clone(), BTreeMap::new())),
+        );
+
+        let state = State {
+            watcher: None,
+            changed: plan.folders.keys().cloned().collect(),
+        };
+        let tree = Self {
+            plan,
+            state: Mutex::new(state),
+        };
+        tree.restore()?;
+        Ok(tree)
+    }
+
+    /// What stands for `/`.
+    pub fn root(&self) -> PathBuf {
+        self.plan.place(Path::new("/"))
+    }
+
+    /// Where a real path lies in the copy.
+    pub fn place(&self, path: &Path) -> PathBuf {
+        self.plan
+            .place(&fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()))
+    }
+
+    /// The links whose targets are too large to copy, and which lead nowhere in the copy.
+    pub fn broken_links(&self) -> &[PathBuf] {
+        &self.plan.broken_links
+    }
+
+    /// Whether anything has written to the copy since it was last restored.
+    pub fn is_changed(&self) -> bool {
+        let mut state = self.state();
+        self.look(&mut state);
+        !state.changed.is_empty()
+    }
+
+    /// Undoes whatever tests did to the copy. None may be running.
+    pub fn restore(&self) -> Result<(), Error> {
+        let mut state = self.state();
+        self.look(&mut state);
+        let changed = std::mem::take(&mut state.changed);
+        for path in &changed {
+            restore::folder(path, &self.plan.folders[path]).doing("restore", path)?;
+        }
+        // Our own changes are no news.
+        let is_watching = state.watcher.as_mut().and_then(Watcher::changed).is_some();
+        if !is_watching && !changed.is_empty() {
+            state.watcher = Watcher::new(self.plan.folders.keys());
+        }
+        Ok(())
+    }
+
+    fn look(&self, state: &mut State) {
+        let folders = &self.plan.folders;
+        let is_intact = || {
+            folders
+                .iter()
+                .all(|(path, contents)| restore::is_intact(path, contents))
+        };
+        match state.watcher.as_mut().map(Watcher::changed) {
+            Some(Some(changed)) => state.changed.extend(changed),
+            None if !state.changed.is_empty() || is_intact() => {}
+            _ => {
+                state.watcher = None;
+                state.changed = folders.keys().cloned().collect();
+            }
+        }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,107 @@
+//! Keeps generated tests from changing anything outside their own process, on Linux.
+//!
+//! Landlock only makes a call fail, which the code under test may swallow. So seccomp kills the
+//! process that tries, and we learn that the test must not be written. Both guard against
+//! accidents, and neither against code that means to get out.
+
+#[cfg_attr(not(target_os = "linux"), path = "no_landlock.rs")]
+mod landlock;
+#[cfg_attr(
+    not(all(
+        target_os = "linux",
+        any(target_arch = "x86_64", target_arch = "aarch64")
+    )),
+    path = "no_seccomp.rs"
+)]
+mod seccomp;
+
+use std::io;
+use std::process::{Command, ExitStatus};
+
+pub(super) use self::landlock::Ruleset;
+use super::limits;
+
+/// As much confinement as this system has.
+#[derive(Debug, Clone)]
+pub(crate) struct Confinement {
+    has_seccomp: bool,
+    landlock: Option<Ruleset>,
+}
+
+impl Confinement {
+    pub fn new() -> Self {
+        Self {
+            has_seccomp: seccomp::is_available(),
+            landlock: Ruleset::denying_all(),
+        }
+    }
+
+    /// Whether a test that reaches outside is found out. Seccomp alone does that.
+    pub fn is_complete(&self) -> bool {
+        self.has_seccomp
+    }
+
+    /// What is missing, as a sentence for the user.
+    pub fn gap(&self) -> Option<&'static str> {
+        match (self.has_seccomp, &self.landlock) {
+            (true, _) => None,
+            (false, Some(_)) => Some(
+                "seccomp is not available, so only Landlock confines generated tests: they cannot \
+                 write files here, but one that tries is not noticed",
+            ),
+            (false, None) => Some("nothing on this system confines generated tests"),
+        }
+    }
+
+    /// Whether the process was killed for what it tried.
+    pub fn has_ended(status: ExitStatus) -> bool {
+        seccomp::has_ended(status)
+    }
+
+    /// The command must name its program by a path.
+    pub fn apply(&self, command: &mut Command) -> io::Result<()> {
+        limits::cap(command);
+        if let Some(ruleset) = &self.landlock {
+            ruleset.apply(command);
+        }
+        if self.has_seccomp {
+            seccomp::apply(command)?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    fn shell(script: &str, confinement: &Confinement) -> ExitStatus {
+        let mut command = Command::new("/bin/sh");
+        command
+            .args(["-c", script])
+            .stderr(std::process::Stdio::null());
+        confinement.apply(&mut command).unwrap();
+        command.status().unwrap()
+    }
+
+    #[test]
+    fn without_seccomp_landlock_still_stops_a_write() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("file");
+        let confinement = Confinement {
+            has_seccomp: false,
+            ..Confinement::new()
+        };
+        shell(&format!("echo > {}", file.display()), &confinement);
+        assert_eq!(file.exists(), confinement.landlock.is_none());
+        assert!(confinement.gap().is_some() && !confinement.is_complete());
+    }
+
+    #[test]
+    fn the_first_program_starts_and_no_other() {
+        let confinement = Confinement::new();
+        assert!(shell("exit 0", &confinement).success());
+        let status = shell("exec /bin/true", &confinement);
+        assert_eq!(Confinement::has_ended(status), confinement.is_complete());
+    }
+}

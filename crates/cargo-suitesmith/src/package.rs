@@ -84,7 +84,7 @@ impl PackageArguments {
             match job(&package) {
                 Ok(status) => worst = worst.max(Some(status)),
                 Err(error) if error.chain().any(does_not_apply) => {
-                    shell.warn(format_args!("skipping: {}", error.root_cause()));
+                    shell.status("Skipping", error.root_cause());
                 }
                 Err(error) => {
                     shell.error(&error.context(format!("in `{}`", package.name())));

@@ -132,11 +132,7 @@ pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<Status> {
             ("generators.csv", &*ranking.csv()),
             ("generators.html", &*ranking.html()),
         ];
-        write(
-            shell,
-            &arguments.reports.folder(package, shell),
-            &files,
-        )?;
+        write(shell, &arguments.reports.folder(package, shell), &files)?;
         Ok(Status::Done)
     })
 }

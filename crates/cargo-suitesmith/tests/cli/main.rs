@@ -1,6 +1,8 @@
 //! The command line, run as a user runs it.
 
 #[cfg(unix)]
+mod cases;
+#[cfg(unix)]
 mod compare;
 #[cfg(unix)]
 mod generate;

@@ -4,6 +4,8 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use cargo_metadata::CrateType;
+
 use super::{Expectation, Source, Suite};
 use crate::cargo::Package;
 use crate::error::{Doing, Error};
@@ -108,17 +110,21 @@ impl Destination {
     }
 
     /// What to add to the manifest if Cargo does not take the file for a test, as under
-    /// `autotests = false`.
+    /// `autotests = false`, or cannot link it.
     pub fn stanza(&self, package: &Package) -> Result<Option<String>, Error> {
         let path = fs::canonicalize(&self.path).doing("read", &self.path)?;
+        // Cargo puts a copy of `std` into a lone `dylib`, and no test can then link it.
+        let is_lone_dylib = package.library()?.crate_types == [CrateType::DyLib];
+        let library = is_lone_dylib.then_some("[lib]\ncrate-type = [\"dylib\", \"rlib\"]\n");
         if package.reopened()?.test_target(&path).is_some() {
-            return Ok(None);
+            return Ok(library.map(str::to_owned));
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let root = fs::canonicalize(package.root()).doing("read", package.root())?;
         let quoted = |text: &str| serde_json::Value::from(text).to_string();
         Ok(Some(format!(
-            "[[test]]\nname = {}\npath = {}\n",
+            "{}[[test]]\nname = {}\npath = {}\n",
+            library.unwrap_or_default(),
             quoted(&name),
             quoted(&crate::paths::relative(&root, &path))
         )))

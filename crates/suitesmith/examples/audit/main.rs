@@ -1,4 +1,5 @@
-//! Checks `mutate` against Cargo and cargo-mutants, on copies of the packages given. Linux only.
+//! Checks `mutate` against Cargo and cargo-mutants, on each member of the workspaces given. It
+//! works on copies, and needs Linux.
 //!
 //! ```text
 //! audit tests FOLDER...             the same tests pass instrumented as plain
@@ -44,13 +45,14 @@ fn each(folders: &[&str], check: impl Fn(&Package) -> Result<bool>) -> Result<Ex
         if !cp.status()?.success() {
             return Err(format!("cannot copy {folder}").into());
         }
-        let package = Package::open(&Selection::at(copy.path()))?;
-        if package.root().join("target").exists() {
-            std::fs::remove_dir_all(package.root().join("target"))?;
+        if copy.path().join("target").exists() {
+            std::fs::remove_dir_all(copy.path().join("target"))?;
         }
-        cargo(&package, "fetch").output()?;
-        if !check(&package)? {
-            status = ExitCode::FAILURE;
+        for package in Package::workspace(&Selection::at(copy.path()))? {
+            cargo(&package, "fetch").output()?;
+            if !check(&package)? {
+                status = ExitCode::FAILURE;
+            }
         }
     }
     Ok(status)

@@ -5,7 +5,7 @@ use std::fs;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
-use suitesmith::mutate::{Options, Status, mutate};
+use suitesmith::mutate::{Options, mutate};
 use suitesmith::project::Package;
 
 use crate::{Result, cargo};
@@ -18,7 +18,7 @@ pub fn check(package: &Package, size: usize) -> Result<bool> {
     let viable = report
         .mutants
         .iter()
-        .filter(|it| it.status != Status::CompileError);
+        .filter(|it| it.status.is_caught() || it.status.is_missed());
     let viable: Vec<_> = viable.collect();
     let succeeds = |flag: &str| -> Result<bool> {
         let mut command = cargo(package, "test");

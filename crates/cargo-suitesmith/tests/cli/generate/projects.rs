@@ -37,7 +37,6 @@ fn an_old_and_odd_package_gets_tests() {
 #[test]
 fn a_package_with_nothing_to_test_gets_the_reason() {
     let project = Project::new("refused", "tests/fixtures/generate");
-    project.generate("").assert_refused("choose a package");
     project
         .generate("-p program")
         .assert_refused("has no library");

@@ -128,7 +128,6 @@ fn bad_requests_are_refused() {
     run("mutate -p paper --operators maths").assert_refused("unknown mutation operator");
     run("mutate -p paper --shard 2/2").assert_refused("counts from 0");
     run("mutate -p paper --in-diff Cargo.toml").assert_refused("not a unified diff");
-    run("mutate").assert_refused("choose a package");
 }
 
 #[test]

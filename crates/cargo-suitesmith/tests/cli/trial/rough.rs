@@ -22,7 +22,7 @@ fn reasons(excluded: &Value) -> Value {
 }
 
 fn mutate() {
-    let ran = run("mutate --workspace --exclude lib.rs --json");
+    let ran = run("mutate --workspace --exclude lib.rs --unconfined --json");
     assert!(
         ran.stderr
             .contains("Skipping `derive` is a procedural macro")
@@ -71,19 +71,24 @@ fn locate() {
         json!([[24, 3], [28, 3], [32, 3], [20, 5]])
     );
 
-    let sarif: Value = serde_json::from_str(&read("target/rough/locate.sarif")).unwrap();
+    // The copy of the fixture may lie inside a repository.
+    let mut sarif: Value = serde_json::from_str(&read("target/rough/locate.sarif")).unwrap();
+    let place = sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"].take();
+    assert!(
+        place["artifactLocation"]["uri"]
+            .as_str()
+            .unwrap()
+            .ends_with("src/main.rs")
+    );
     assert_eq!(
-        sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"],
-        json!({
-            "artifactLocation": { "uri": "src/main.rs" },
-            "region": { "startLine": 24, "startColumn": 5 },
-        })
+        place["region"],
+        json!({ "startLine": 24, "startColumn": 5, "endLine": 24, "endColumn": 10 })
     );
     assert!(read("target/rough/locate.html").contains(r#"id="f0-24" class="heat""#));
 }
 
 fn metallaxis() {
-    let report = run("locate -p rough --formula metallaxis --json").json(0);
+    let report = run("locate -p rough --formula metallaxis --unconfined --json").json(0);
     let score = |line: u32| {
         items(&report["ranking"])
             .find(|it| it["line"] == line)

@@ -40,6 +40,11 @@ pub fn compile(orders: &Orders, mut call: Call) -> io::Result<ExitStatus> {
     // Whatever links the instrumented library needs the runtime too.
     call.add(runtime_search_path(orders));
 
+    // Nothing can link a `dylib` that has a copy of `std` inside.
+    if call.values("--crate-type") == ["dylib"] {
+        call.add(["-Cprefer-dynamic"]);
+    }
+
     let folder = variable("CARGO_MANIFEST_DIR");
     let is_for_host = orders.get(Key::Target).is_some() && call.values("--target").is_empty();
     let is_tool = is_for_host || crate_name.starts_with("build_script_");

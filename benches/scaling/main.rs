@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use suitesmith::generate::{Settings, generate};
 use suitesmith::mutate::{Options, mutate};
-use suitesmith::project::{Package, PeakMemory, Selection, write_atomically};
+use suitesmith::project::{Package, PackageSelection, PeakMemory, write_atomically};
 use suitesmith::search::Cancellation;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -39,7 +39,7 @@ fn main() -> Result<()> {
 fn measure(modules: usize, job: Job) -> Result<(f64, f64)> {
     let folder = tempfile::tempdir()?;
     write_package(folder.path(), modules)?;
-    let package = Package::open(&Selection::at(folder.path()))?;
+    let package = Package::open(&PackageSelection::at(folder.path()))?;
     let memory = PeakMemory::start().ok_or("cannot measure memory here")?;
     let started = Instant::now();
     job(&package, modules)?;

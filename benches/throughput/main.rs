@@ -9,9 +9,9 @@ use std::{env, fs};
 use suitesmith::core::sequence::Test;
 use suitesmith::core::trace::{Ending, Trace};
 use suitesmith::core::{ExecutionError, Executor};
-use suitesmith::fitness::{Coverage, CriterionKind, Program, criteria};
+use suitesmith::fitness::{Coverage, CriterionKind, Structure, criteria};
 use suitesmith::generate::{Effort, Generator};
-use suitesmith::project::{Channels, Package, Scope, Selection, Subject, Workers};
+use suitesmith::project::{Channels, Package, PackageSelection, Scope, Subject, Workers};
 use suitesmith::search::{Budget, Recipe, Runner};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -70,7 +70,7 @@ fn channels() -> Channels {
 fn search(subject: &Subject) -> Result<(f64, Vec<Test>)> {
     let (table, callables) = (subject.table(), subject.callables());
     let mut goals = CriterionKind::build_all(CriterionKind::WHOLE_SUITE, table, &callables);
-    goals.push(Box::new(criteria::HitCounts::new(&Program::new(
+    goals.push(Box::new(criteria::HitCounts::new(&Structure::new(
         table, &callables,
     ))));
     let workers = Workers::new(subject, channels(), true);
@@ -110,7 +110,7 @@ fn replay(subject: &Subject, channels: Channels, tests: &[Test]) -> Result<f64> 
 
 fn main() -> Result<()> {
     let mut arguments = env::args().skip(1).filter(|it| !it.starts_with("--"));
-    let mut selection = Selection::at(arguments.next().unwrap_or(SAMPLE.to_owned()));
+    let mut selection = PackageSelection::at(arguments.next().unwrap_or(SAMPLE.to_owned()));
     selection.jobs = Some(1);
     let seconds = arguments.next().map_or(Ok(20), |it| it.parse())?;
     let (package, mut scope) = (Package::open(&selection)?, Scope::default());

@@ -7,7 +7,7 @@ use regex::Regex;
 use suitesmith::compare::{Event, Experiment, Library, Report};
 use suitesmith::fitness::CriterionKind;
 use suitesmith::generate::Settings;
-use suitesmith::project::{Error, Package, Scope, Selection};
+use suitesmith::project::{Error, Package, PackageSelection, Scope};
 use suitesmith::search::Budget;
 use suitesmith::trial::Shard;
 
@@ -77,7 +77,7 @@ impl Arguments {
             return Ok(vec![Package::open(&selection)?]);
         }
         let open = |path| {
-            selection.manifest_path = Selection::at(path).manifest_path;
+            selection.manifest_path = PackageSelection::at(path).manifest_path;
             Package::open(&selection)
         };
         self.paths.iter().map(open).collect()

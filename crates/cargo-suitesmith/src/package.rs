@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use suitesmith::project::{Error, Package, Selection};
+use suitesmith::project::{Error, Package, PackageSelection};
 
 use crate::Status;
 use crate::shell::Shell;
@@ -42,8 +42,8 @@ pub struct PackageArguments {
 }
 
 impl PackageArguments {
-    pub fn selection(&self) -> Selection {
-        let mut selection = Selection::default();
+    pub fn selection(&self) -> PackageSelection {
+        let mut selection = PackageSelection::default();
         selection.manifest_path.clone_from(&self.manifest_path);
         selection.package.clone_from(&self.package);
         selection.features.clone_from(&self.features);

@@ -11,6 +11,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use serde_json::{Value, json};
 use suitesmith::search::Cancellation;
+use tracing_subscriber::filter::LevelFilter;
+use tracing_subscriber::fmt::time::uptime;
 
 /// The status of a process that SIGINT ended, by the shell's custom.
 const INTERRUPTED: i32 = 130;
@@ -24,6 +26,9 @@ pub struct ShellArguments {
     /// Print no progress
     #[arg(short, long, global = true)]
     quiet: bool,
+    /// Say what is built, withdrawn and dropped; twice for each command too
+    #[arg(short, long, global = true, action = clap::ArgAction::Count)]
+    verbose: u8,
     /// When to use colour
     #[arg(
         long,
@@ -49,6 +54,13 @@ impl Shell {
             console::set_colors_enabled(arguments.color == ColorChoice::Always);
             console::set_colors_enabled_stderr(arguments.color == ColorChoice::Always);
         }
+        let level = match arguments.verbose {
+            0 => LevelFilter::OFF,
+            1 => LevelFilter::INFO,
+            _ => LevelFilter::DEBUG,
+        };
+        let log = tracing_subscriber::fmt().with_writer(io::stderr);
+        log.with_max_level(level).with_timer(uptime()).init();
         Self {
             json: arguments.json,
             quiet: arguments.quiet,

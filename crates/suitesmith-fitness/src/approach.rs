@@ -6,12 +6,12 @@ use suitesmith_core::trace::{Hit, Trace};
 
 use crate::marks::Marks;
 use crate::open::OpenGoals;
-use crate::{DependenceGraph, Outcome, Program, normalise};
+use crate::{ConditionOutcome, DependenceGraph, Structure, normalise};
 
 /// Measures how near traces come to sites. It keeps its buffers from one trace to the next.
 #[derive(Debug, Clone)]
 pub(crate) struct Approach {
-    program: Program,
+    program: Structure,
     /// A compact copy, as every hit looks here.
     function_of: Vec<FunctionId>,
     entered: Marks<()>,
@@ -23,7 +23,7 @@ pub(crate) struct Approach {
 }
 
 impl Approach {
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Structure) -> Self {
         let table = program.table();
         Self {
             program: program.clone(),
@@ -116,7 +116,7 @@ impl Nearness<'_> {
     }
 
     /// The fitness of an outcome that was missed.
-    pub fn outcome(&mut self, outcome: Outcome) -> f64 {
+    pub fn outcome(&mut self, outcome: ConditionOutcome) -> f64 {
         self.known(outcome)
             .unwrap_or_else(|| 1.0 + self.site(outcome.site))
     }
@@ -156,7 +156,7 @@ impl Nearness<'_> {
         }
     }
 
-    fn known(&self, outcome: Outcome) -> Option<f64> {
+    fn known(&self, outcome: ConditionOutcome) -> Option<f64> {
         match self.hit(outcome.site) {
             Some(hit) => Some(normalise(hit.distances[usize::from(outcome.value)])),
             None => self.fitness.get(outcome.site).map(|fitness| 1.0 + fitness),

@@ -4,7 +4,7 @@ use crate::flow::FlowGraph;
 
 /// One way that a condition can come out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Outcome {
+pub struct ConditionOutcome {
     /// The condition.
     pub site: SiteId,
     /// Its value.
@@ -14,7 +14,7 @@ pub struct Outcome {
 /// Which outcomes decide whether each site of a program runs. It has no cycles.
 #[derive(Debug, Clone)]
 pub struct DependenceGraph {
-    controllers: Vec<Vec<Outcome>>,
+    controllers: Vec<Vec<ConditionOutcome>>,
     dominators: Vec<Option<SiteId>>,
 }
 
@@ -69,7 +69,7 @@ impl DependenceGraph {
                 let site = sites[fork.index()];
                 match (probed_kind(site), outcome) {
                     (Some(SiteKind::Condition), Some(value)) => {
-                        controllers.push(Outcome { site, value })
+                        controllers.push(ConditionOutcome { site, value })
                     }
                     // No probe watches this fork, so reaching it is all that a search can aim for.
                     _ if self.controllers(site).is_empty() => {
@@ -87,7 +87,7 @@ impl DependenceGraph {
 
     /// The outcomes of probed conditions of which any one leads to `site`. There are none if no
     /// such condition stands between the function's entry and the site.
-    pub fn controllers(&self, site: SiteId) -> &[Outcome] {
+    pub fn controllers(&self, site: SiteId) -> &[ConditionOutcome] {
         self.controllers
             .get(site as usize)
             .map_or(&[], Vec::as_slice)

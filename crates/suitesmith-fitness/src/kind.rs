@@ -7,7 +7,7 @@ use suitesmith_core::Criterion;
 use suitesmith_core::sites::SiteTable;
 use suitesmith_core::trace::Callable;
 
-use crate::{Program, criteria};
+use crate::{Structure, criteria};
 
 /// One of the built-in [`criteria`], as a setting.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -72,7 +72,7 @@ impl CriterionKind {
     }
 
     /// Makes the criterion for `program`.
-    pub fn build(self, program: &Program) -> Box<dyn Criterion> {
+    pub fn build(self, program: &Structure) -> Box<dyn Criterion> {
         match self {
             Self::Line => Box::new(criteria::Line::new(program)),
             Self::Branch => Box::new(criteria::Branch::new(program)),
@@ -93,7 +93,7 @@ impl CriterionKind {
         table: &SiteTable,
         callables: &[Callable],
     ) -> Vec<Box<dyn Criterion>> {
-        let program = Program::new(table, callables);
+        let program = Structure::new(table, callables);
         let firsts = kinds
             .iter()
             .enumerate()

@@ -6,7 +6,7 @@ use std::fmt::{self, Formatter};
 use suitesmith_core::sites::{Function, SiteKind};
 
 use crate::Tally;
-use crate::program::is_line;
+use crate::structure::is_line;
 use crate::tally::{Counted, line_runs, summarise};
 
 impl Tally<'_> {

@@ -52,14 +52,22 @@ mod lcov;
 mod marks;
 mod measures;
 mod open;
-mod program;
+mod structure;
 mod tally;
 
 pub use coverage::Coverage;
-pub use dependence::{DependenceGraph, Outcome};
+pub use dependence::{ConditionOutcome, DependenceGraph};
 pub use distance::normalise;
 pub use kind::{Channels, CriterionKind, UnknownCriterion};
 pub use measures::Measures;
-pub use program::Program;
+pub use structure::Structure;
 pub use suitesmith_core as core;
 pub use tally::{Ratio, SourceLine, Summary, Tally};
+
+/// The name that [`Structure`] had in the first release.
+#[deprecated(note = "use `Structure`")]
+pub type Program = Structure;
+
+/// The name that [`ConditionOutcome`] had in the first release.
+#[deprecated(note = "use `ConditionOutcome`")]
+pub type Outcome = ConditionOutcome;

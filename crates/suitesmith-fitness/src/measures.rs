@@ -6,7 +6,7 @@ use std::ops::Add;
 use serde::{Deserialize, Serialize};
 use suitesmith_core::sites::{Decision, Function, FunctionId, Next, SiteId};
 
-use crate::program::decisions;
+use crate::structure::decisions;
 use crate::tally::summarise;
 use crate::{Ratio, Tally};
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use suitesmith_core::sites::{Function, Site, SiteId, SiteKind, SiteTable};
 use suitesmith_core::trace::{Ending, Hit, Trace};
 
-use crate::program::{is_line, probed};
+use crate::structure::{is_line, probed};
 
 /// So many covered, out of so many.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{env, fs, io, thread};
 
-use suitesmith_instrument::{Options, Program, SourceFile};
+use suitesmith_instrument::{InstrumentedCrate, Options, SourceFile};
 
 const RUNS: usize = 3;
 
@@ -45,10 +45,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     for directory in env::args().skip(1) {
         let mut files = Vec::new();
         collect(Path::new(&directory), &mut files)?;
-        let program = Program::new(files.clone(), &options)?;
+        let program = InstrumentedCrate::new(files.clone(), &options)?;
         let parse = fastest(|| files.iter().for_each(|it| drop(syn::parse_file(&it.text))))?;
-        let instrument =
-            fastest(|| drop(Program::new(files.clone(), &options).map(|it| it.render())))?;
+        let instrument = fastest(|| {
+            drop(InstrumentedCrate::new(files.clone(), &options).map(|it| it.render()))
+        })?;
         let lines: usize = files.iter().map(|file| file.text.lines().count()).sum();
         println!(
             "{lines:8} {:8} {:8} {:9} {:14} {:6.1}  {directory}",

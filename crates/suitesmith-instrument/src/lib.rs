@@ -2,15 +2,15 @@
 //!
 //! Text goes in, and text and a [`SiteTable`](suitesmith_core::sites::SiteTable) come out. This
 //! crate does no I/O and knows neither Cargo nor types. The caller compiles what
-//! [`Program::render`] gives, with `--cap-lints allow` and `--extern __suitesmith=` a build of
-//! `suitesmith-runtime`, and hands any errors to [`Program::retreat`] until there are none.
+//! [`InstrumentedCrate::render`] gives, with `--cap-lints allow` and `--extern __suitesmith=` a build of
+//! `suitesmith-runtime`, and hands any errors to [`InstrumentedCrate::retreat`] until there are none.
 //!
 //! ```
-//! use suitesmith_instrument::{Options, Program, SourceFile};
+//! use suitesmith_instrument::{Options, InstrumentedCrate, SourceFile};
 //!
 //! let text = "pub fn is_teen(age: u8) -> bool { age > 12 && age < 20 }";
 //! let file = SourceFile { path: "src/lib.rs".into(), text: text.into() };
-//! let program = Program::new(vec![file], &Options::new(2024, "unix").mutants(true))?;
+//! let program = InstrumentedCrate::new(vec![file], &Options::new(2024, "unix").mutants(true))?;
 //!
 //! let table = program.table();
 //! assert_eq!(table.decisions[0].conditions.len(), 2);
@@ -38,10 +38,14 @@ mod syntax;
 #[cfg(feature = "lower")]
 pub use lower::lower;
 pub use options::Options;
-pub use program::{Error, Program, SourceFile};
+pub use program::{Error, InstrumentedCrate, SourceFile};
 pub use render::Rendered;
 pub use retreat::{CompileError, ErrorSpan};
 pub use suitesmith_core as core;
 #[cfg(feature = "lower")]
 pub use suitesmith_symbolic::ir;
 pub use survey::literals_in;
+
+/// The name that [`InstrumentedCrate`] had in the first release.
+#[deprecated(note = "use `InstrumentedCrate`")]
+pub type Program = InstrumentedCrate;

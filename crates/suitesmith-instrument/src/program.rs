@@ -59,7 +59,7 @@ pub enum Error {
 
 /// A crate with its probes and mutants.
 #[derive(Debug, Clone)]
-pub struct Program {
+pub struct InstrumentedCrate {
     files: Vec<SourceFile>,
     plan: Plan,
     retreat: Retreat,
@@ -71,7 +71,7 @@ pub struct Program {
     exclusions: Vec<(Span, String)>,
 }
 
-impl Program {
+impl InstrumentedCrate {
     /// Instruments every file that is compiled into a crate, of which the first is the root.
     ///
     /// What stays as it is, such as an item that does not parse, is [listed](Self::unmeasured).

@@ -22,7 +22,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use proc_macro::{Span, TokenStream, TokenTree};
 use suitesmith_core::{Constant, Version};
-use suitesmith_instrument::{Options, Program, SourceFile};
+use suitesmith_instrument::{InstrumentedCrate, Options, SourceFile};
 
 use self::item::Item;
 use self::layout::Layout;
@@ -78,7 +78,8 @@ fn expand(arguments: TokenStream, tokens: TokenStream) -> Result<TokenStream, St
     (&file.path, &file.text).hash(&mut hasher);
     let base = hasher.finish() >> 1;
     let options = Options::new(EDITION, "").embedded(&format!("{library}::__runtime"), base);
-    let program = Program::new(vec![file], &options).map_err(|error| error.to_string())?;
+    let program =
+        InstrumentedCrate::new(vec![file], &options).map_err(|error| error.to_string())?;
     if program.table().functions.is_empty() {
         return Err("nothing to instrument: probes cannot go into a `const fn` or a test".into());
     }
@@ -109,7 +110,7 @@ fn library(arguments: TokenStream) -> Result<String, String> {
 }
 
 /// The sites, constants and examples, as JSON.
-fn description(program: &Program) -> Result<String, String> {
+fn description(program: &InstrumentedCrate) -> Result<String, String> {
     let [constants, examples] = [program.constants(), program.examples()].map(|all| {
         let fits_json = |it: &&Constant| !matches!(it, Constant::Float(n) if !n.is_finite());
         Vec::from_iter(all.iter().filter(fits_json))

@@ -99,6 +99,12 @@ pub enum Error {
         /// The cause.
         source: io::Error,
     },
+    /// What rustdoc wrote is no JSON.
+    #[error("cannot parse rustdoc's JSON: {0}")]
+    RustdocSyntax(String),
+    /// A stored test names a call, a type or a value that this build of the library lacks.
+    #[error("the library has no {0}")]
+    Missing(String),
 }
 
 /// Names what an I/O error was about.

@@ -4,15 +4,14 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use suitesmith_core::sites::{Operator, Unmeasured};
-use suitesmith_instrument::{CompileError, ErrorSpan, Options, Program};
+use suitesmith_instrument::{CompileError, ErrorSpan, InstrumentedCrate, Options};
 use suitesmith_runtime::record::Layout;
 
 use crate::cargo::{
-    Builder, Code, Diagnostic, Output, Survey, Swap, Variant, expansions, rendered,
+    Builder, Code, Diagnostic, Flavour, Output, Overlay, Survey, Swap, expansions, rendered,
 };
 use crate::error::Error;
 use crate::memo::Memo;
-use crate::overlay::Overlay;
 use crate::sources::Sources;
 
 const WHAT: &str = "the instrumented code";
@@ -21,7 +20,7 @@ const WHAT: &str = "the instrumented code";
 pub(crate) struct Instrumented {
     pub survey: Survey,
     pub sources: Sources,
-    pub program: Program,
+    pub program: InstrumentedCrate,
 }
 
 impl Instrumented {
@@ -35,29 +34,29 @@ impl Instrumented {
             .mutants(!operators.is_empty())
             .operators(operators);
         Ok(Self {
-            program: Program::new(sources.files.clone(), &options)?,
+            program: InstrumentedCrate::new(sources.files.clone(), &options)?,
             survey,
             sources,
         })
     }
 
-    /// Has the builder compile a variant from our sources. Its code takes `home` for its folder.
+    /// Has the builder compile a flavour from our sources. Its code takes `home` for its folder.
     pub fn swap(
         &self,
         builder: &Builder,
-        variant: Variant,
+        flavour: Flavour,
         home: Option<PathBuf>,
     ) -> Result<Swap, Error> {
         let sources = &self.sources;
         let overlay = Overlay::new(&builder.package, &sources.paths, &sources.others)?;
-        let mut swap = builder.swap(&self.survey, variant, overlay, home)?;
-        swap.write(&self.texts(variant))?;
+        let mut swap = builder.swap(&self.survey, flavour, overlay, home)?;
+        swap.write(&self.texts(flavour))?;
         Ok(swap)
     }
 
-    fn texts(&self, variant: Variant) -> Vec<String> {
-        match variant {
-            Variant::Unprobed | Variant::GenerateWithoutProbes => self
+    fn texts(&self, flavour: Flavour) -> Vec<String> {
+        match flavour {
+            Flavour::Unprobed | Flavour::GenerateWithoutProbes => self
                 .sources
                 .files
                 .iter()
@@ -98,13 +97,14 @@ impl Instrumented {
     pub fn retreat(&mut self, swap: &mut Swap, errors: &[Diagnostic]) -> Result<(), Error> {
         let placed = errors.iter().filter(|error| !error.spans.is_empty());
         let placed: Vec<_> = placed.map(|error| self.place(error)).collect();
+        tracing::info!("withdrawing probes, because of:\n{}", rendered(errors));
         if !self.program.retreat(&placed) {
             return Err(Error::Compile {
                 what: WHAT,
                 output: rendered(errors),
             });
         }
-        swap.write(&self.texts(swap.variant))
+        swap.write(&self.texts(swap.flavour))
     }
 
     /// The code that counts in no figure, in the order of the files' names.

@@ -5,13 +5,13 @@
 //! run tests on it for any search. The `suitesmith` crate does whole jobs with them.
 //!
 //! ```
-//! use suitesmith_project::{Package, Selection, write_atomically};
+//! use suitesmith_project::{Package, PackageSelection, write_atomically};
 //!
 //! let folder = std::env::temp_dir().join(format!("teens-{}", std::process::id()));
 //! write_atomically(&folder.join("Cargo.toml"), "[package]\nname = 'teens'")?;
 //! write_atomically(&folder.join("src/lib.rs"), "pub fn is_teen(age: u8) -> bool { age > 12 }")?;
 //!
-//! let package = Package::open(&Selection::at(&folder))?;
+//! let package = Package::open(&PackageSelection::at(&folder))?;
 //! # #[cfg(unix)] {
 //! let subject = suitesmith_project::Subject::build(&package, &Default::default())?;
 //! assert_eq!(subject.table().functions[0].name, "is_teen");
@@ -26,24 +26,35 @@
 pub mod harness;
 
 mod cargo;
+mod case;
+mod constructors;
 mod discovery;
 mod error;
 mod execution;
 mod files;
 mod instrumented;
+mod library;
 mod memo;
-mod overlay;
+mod model;
+mod oracle;
 mod parallel;
 mod paths;
+mod printer;
 mod process;
 mod refine;
+mod run;
 mod scratch;
 mod sources;
+mod stored;
 mod subject;
 mod suite;
+mod syntax;
+mod verification;
+mod worker;
 mod writer;
 
-pub use cargo::{Package, Selection};
+pub use cargo::{Package, PackageSelection};
+pub use case::{Finding, FindingKind};
 pub use error::Error;
 #[doc(hidden)]
 pub use execution::Attempt;
@@ -51,12 +62,17 @@ pub use execution::Workers;
 pub use files::write_atomically;
 #[doc(hidden)]
 pub use process::PeakMemory;
-pub use refine::{Aims, Finding};
+pub use refine::Aims;
 #[doc(hidden)]
 pub use refine::{Draft, Evidence, Picker};
+pub use stored::StoredTest;
 pub use subject::{Scope, Skipped, Subject};
 #[doc(hidden)]
 pub use suite::Destination;
 pub use suite::{Source, Suite};
 pub use suitesmith_core as core;
 pub use suitesmith_runtime::record::Channels;
+
+/// The name that [`PackageSelection`] had in the first release.
+#[deprecated(note = "use `PackageSelection`")]
+pub type Selection = PackageSelection;

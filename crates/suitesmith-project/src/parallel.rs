@@ -1,6 +1,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
+use crate::error::{Doing, Error};
+
 /// Maps `items` on up to `jobs` threads, each with a state of its own, and stops at an error.
 ///
 /// Items are handed out one by one, since a single mutant can take as long as all the others.
@@ -35,4 +37,17 @@ pub(crate) fn map<T: Sync, S, R: Send, E: Send>(
     })?;
     done.sort_unstable_by_key(|(index, _)| *index);
     Ok(done.into_iter().map(|(_, result)| result).collect())
+}
+
+/// Runs `job` on a thread whose stack holds types as deep as rustc allows.
+pub(crate) fn on_large_stack<T: Send>(
+    job: impl FnOnce() -> Result<T, Error> + Send,
+) -> Result<T, Error> {
+    thread::scope(|scope| {
+        let thread = thread::Builder::new()
+            .stack_size(256 << 20)
+            .spawn_scoped(scope, job);
+        let joined = thread.doing("start", "a thread")?.join();
+        joined.unwrap_or_else(|it| panic::resume_unwind(it))
+    })
 }

@@ -51,7 +51,8 @@ impl<'a> Watch<'a> {
         }
         let value = self.rule.metric.mean(self.data, scores)?;
         if value > self.best {
-            (self.best, self.waited) = (value, 0);
+            self.best = value;
+            self.waited = 0;
             return Ok(Verdict::Best);
         }
         self.waited += 1;

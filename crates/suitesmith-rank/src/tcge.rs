@@ -2,10 +2,10 @@
 //! test, a row for each generator.
 //!
 //! ```
-//! use suitesmith_rank::tcge::{Rule, Suite, features};
+//! use suitesmith_rank::tcge::{Rule, SuiteFacts, features};
 //!
-//! let thorough = Suite::new([1.0; 6], 8.0, 12);
-//! let quick = Suite::new([1.0, 0.5, 0.75, 0.5, 0.0, 0.5], 1.0, 3);
+//! let thorough = SuiteFacts::new([1.0; 6], 8.0, 12);
+//! let quick = SuiteFacts::new([1.0, 0.5, 0.75, 0.5, 0.0, 0.5], 1.0, 3);
 //! let table = features(&[quick, thorough])?;
 //! assert_eq!(Rule::default().labels(&table)?, [0.0, 1.0]);
 //! assert_eq!(Rule::new([["time"]]).labels(&table)?, [1.0, 0.0]);
@@ -34,7 +34,7 @@ const TIME_FLOOR: f64 = 1e-3;
 /// What one generator achieved on one function.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct Suite {
+pub struct SuiteFacts {
     /// The first six of [`FEATURES`], from 0 to 1.
     pub coverage: [f64; 6],
     /// The time that it took.
@@ -45,7 +45,7 @@ pub struct Suite {
     pub extra: Vec<(String, f64)>,
 }
 
-impl Suite {
+impl SuiteFacts {
     /// A suite with the eight features alone.
     pub fn new(coverage: [f64; 6], seconds: f64, tests: usize) -> Self {
         Self {
@@ -68,8 +68,8 @@ impl Suite {
 /// `time` is the longest time over this one, and `tests` the logarithm of the largest count over
 /// this one, each scaled from 0 to 1 within the list. Where all are equal they are 1. A suite
 /// without tests gets 0 in both, and does not count in the scale.
-pub fn features(suites: &[Suite]) -> Result<Table, Error> {
-    fn added(suite: &Suite) -> impl Iterator<Item = &str> {
+pub fn features(suites: &[SuiteFacts]) -> Result<Table, Error> {
+    fn added(suite: &SuiteFacts) -> impl Iterator<Item = &str> {
         suite.extra.iter().map(|(name, _)| name.as_str())
     }
     let extra: Vec<&str> = suites.iter().take(1).flat_map(added).collect();
@@ -95,11 +95,11 @@ pub fn features(suites: &[Suite]) -> Result<Table, Error> {
     Table::new(FEATURES.iter().chain(&extra), values)
 }
 
-fn scaled(suites: &[Suite], merit: fn(&Suite) -> f64) -> Vec<f64> {
+fn scaled(suites: &[SuiteFacts], merit: fn(&SuiteFacts) -> f64) -> Vec<f64> {
     let merits = || suites.iter().filter(|suite| suite.tests > 0).map(merit);
     let low = merits().fold(f64::INFINITY, f64::min);
     let high = merits().fold(f64::NEG_INFINITY, f64::max);
-    let scale = |suite: &Suite| match suite.tests {
+    let scale = |suite: &SuiteFacts| match suite.tests {
         0 => 0.0,
         _ if high == low => 1.0,
         _ => (merit(suite) - low) / (high - low),
@@ -160,3 +160,7 @@ impl Rule {
             .collect())
     }
 }
+
+/// The name that [`SuiteFacts`] had in the first release.
+#[deprecated(note = "use `SuiteFacts`")]
+pub type Suite = SuiteFacts;

@@ -10,7 +10,7 @@
 //! ```
 //! # #[cfg(all(unix, feature = "project"))] {
 //! use suitesmith::generate::{Settings, generate};
-//! use suitesmith::project::{Package, Selection, write_atomically};
+//! use suitesmith::project::{Package, PackageSelection, write_atomically};
 //! use suitesmith::search::Cancellation;
 //!
 //! let folder = std::env::temp_dir().join(format!("doors-{}", std::process::id()));
@@ -19,7 +19,7 @@
 //!
 //! let mut settings = Settings::default();
 //! settings.evaluations = Some(1000);
-//! generate(&Package::open(&Selection::at(&folder))?, &settings, &Cancellation::new(), |_| {})?;
+//! generate(&Package::open(&PackageSelection::at(&folder))?, &settings, &Cancellation::new(), |_| {})?;
 //!
 //! let suite = std::fs::read_to_string(folder.join("tests/suitesmith.rs"))?;
 //! assert!(suite.contains("assert!(opens(4711));"));
@@ -42,6 +42,8 @@ pub use suitesmith_symbolic as symbolic;
 
 #[cfg(feature = "project")]
 pub mod compare;
+#[cfg(feature = "project")]
+mod effort;
 #[cfg(feature = "project")]
 pub mod generate;
 #[cfg(feature = "macros")]

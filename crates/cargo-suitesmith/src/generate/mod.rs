@@ -79,7 +79,8 @@ impl Arguments {
     fn settings(&self, package: &Package) -> anyhow::Result<Settings> {
         let mut settings: Settings = suitesmith::settings::read(package, "generate")?;
         if self.budget.is_some() || self.evaluations.is_some() {
-            (settings.budget, settings.evaluations) = (self.budget, self.evaluations);
+            settings.budget = self.budget;
+            settings.evaluations = self.evaluations;
         }
         settings.seed = self.seed.unwrap_or(settings.seed);
         settings.algorithm = self.algorithm.unwrap_or(settings.algorithm);

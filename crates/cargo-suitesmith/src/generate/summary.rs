@@ -87,6 +87,8 @@ pub fn text(report: &Report) -> String {
         "Not called",
         report.skipped.iter().map(ToString::to_string).collect(),
     ));
+    let dropped = report.dropped.iter().map(ToString::to_string);
+    lines.extend(list("Dropped in verification", dropped.collect()));
     lines.join("\n") + "\n" + &crate::unmeasured::text(&report.unmeasured)
 }
 

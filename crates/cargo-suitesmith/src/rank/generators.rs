@@ -115,7 +115,8 @@ impl Arguments {
         } else if !self.columns.is_empty() {
             settings.features.clone_from(&self.columns);
         }
-        (settings.only, settings.exclude) = (self.only.clone(), self.exclude.clone());
+        settings.only = self.only.clone();
+        settings.exclude = self.exclude.clone();
         Ok(settings)
     }
 }

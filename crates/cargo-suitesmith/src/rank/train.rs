@@ -72,8 +72,10 @@ pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<()> {
         ));
     }
     let mut settings = Settings::new(*ranker);
-    (settings.rounds, settings.rate) = (arguments.trees, arguments.rate);
-    (settings.leaves, settings.min_leaf) = (arguments.leaves, arguments.min_leaf);
+    settings.rounds = arguments.trees;
+    settings.rate = arguments.rate;
+    settings.leaves = arguments.leaves;
+    settings.min_leaf = arguments.min_leaf;
     settings.seed = arguments.seed;
     settings.stopping = Stopping::new(*metric, arguments.patience);
 

@@ -4,13 +4,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use serde::Deserialize;
-use suitesmith::core::sites::Operator;
-use suitesmith::trial::{Changes, Filter, Shard, Tests};
+use suitesmith::trial::{Changes, Filter, MutantSettings, Shard, TestSettings, Tests};
 
-#[derive(clap::Args, Deserialize, Default)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Tests")]
-#[serde(default, rename_all = "kebab-case")]
 pub struct TestFlags {
     /// Run only this integration test target; may be repeated
     #[arg(long, value_name = "NAME")]
@@ -30,27 +27,18 @@ pub struct TestFlags {
 }
 
 impl TestFlags {
-    pub fn over(&self, settings: &Self) -> anyhow::Result<Tests> {
-        let mut tests = Tests::default();
-        tests.targets =
-            Some(either(&self.test, &settings.test).to_vec()).filter(|it| !it.is_empty());
-        tests.in_place = self.in_place || settings.in_place;
-        tests.unconfined = self.unconfined || settings.unconfined;
-        tests.skip = either(&self.skip_test, &settings.skip_test).to_vec();
-        if let Some(text) = self.timeout.as_ref().or(settings.timeout.as_ref()) {
-            let parsed = text.parse().map(std::time::Duration::from_secs);
-            let parsed = parsed.or_else(|_| humantime::parse_duration(text)).ok();
-            tests.timeout = parsed
-                .filter(|timeout| !timeout.is_zero())
-                .with_context(|| format!("`{text}` is no timeout: expected a time such as 30s"))?;
-        }
-        Ok(tests)
+    pub fn over(&self, mut settings: TestSettings) -> anyhow::Result<Tests> {
+        replace(&mut settings.test, &self.test);
+        replace(&mut settings.skip_test, &self.skip_test);
+        settings.timeout = self.timeout.clone().or(settings.timeout);
+        settings.in_place |= self.in_place;
+        settings.unconfined |= self.unconfined;
+        Ok(settings.tests()?)
     }
 }
 
-#[derive(clap::Args, Deserialize, Default)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Mutants")]
-#[serde(default)]
 pub struct MutantFlags {
     /// The operators, by name or as `classic` [default: all]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
@@ -69,11 +57,9 @@ pub struct MutantFlags {
     skip: Vec<String>,
     /// Mutate only what this unified diff changes; `-` is standard input
     #[arg(long, value_name = "FILE")]
-    #[serde(skip)]
     in_diff: Option<PathBuf>,
     /// Try every Nth mutant from the Kth on, counting from 0
     #[arg(long, value_name = "K/N")]
-    #[serde(skip)]
     shard: Option<Shard>,
 }
 
@@ -93,16 +79,13 @@ impl MutantFlags {
         Ok(self.shard.into_iter().fold(filter, Filter::shard))
     }
 
-    pub fn over(&self, settings: &Self, common: &Filter) -> anyhow::Result<Filter> {
-        let mut operators = Vec::new();
-        for name in either(&self.operators, &settings.operators) {
-            operators.extend(Operator::named(name)?);
-        }
-        let files = either(&self.file, &settings.file);
-        let names = either(&self.only, &settings.only);
-        Ok((common.clone().operators(&operators))
-            .files(files, either(&self.exclude, &settings.exclude))?
-            .names(names, either(&self.skip, &settings.skip))?)
+    pub fn over(&self, mut settings: MutantSettings, common: &Filter) -> anyhow::Result<Filter> {
+        replace(&mut settings.operators, &self.operators);
+        replace(&mut settings.file, &self.file);
+        replace(&mut settings.exclude, &self.exclude);
+        replace(&mut settings.only, &self.only);
+        replace(&mut settings.skip, &self.skip);
+        Ok(settings.narrow(common.clone())?)
     }
 }
 
@@ -114,6 +97,8 @@ fn read_text(path: &Path) -> io::Result<String> {
     Ok(encoding_rs::UTF_8.decode(&bytes?).0.into_owned())
 }
 
-fn either<'a>(flag: &'a [String], setting: &'a [String]) -> &'a [String] {
-    if flag.is_empty() { setting } else { flag }
+fn replace(setting: &mut Vec<String>, flag: &[String]) {
+    if !flag.is_empty() {
+        *setting = flag.to_vec();
+    }
 }

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use serde::Deserialize;
-use suitesmith::locate::{self, Method, Report, Sharpening, Suspect};
+use suitesmith::locate::{self, Method, Report, Settings, Sharpening, Suspect};
 use suitesmith::project::Package;
 use suitesmith::settings;
 
@@ -37,14 +36,13 @@ pub struct Arguments {
     #[command(flatten)]
     reports: Reports,
     #[command(flatten)]
-    flags: Settings,
+    flags: Flags,
     #[command(flatten)]
     chosen: PackageArguments,
 }
 
-#[derive(clap::Args, Deserialize, Default)]
-#[serde(default, deny_unknown_fields)]
-struct Settings {
+#[derive(clap::Args)]
+struct Flags {
     /// ochiai, tarantula, dstar, op2, jaccard, barinel or metallaxis [default: ochiai]
     #[arg(long, value_name = "NAME")]
     formula: Option<String>,
@@ -52,7 +50,6 @@ struct Settings {
     #[arg(long, value_name = "N")]
     top: Option<usize>,
     #[command(flatten)]
-    #[serde(flatten)]
     tests: TestFlags,
 }
 
@@ -74,7 +71,7 @@ impl Arguments {
 pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<Status> {
     let flags = &arguments.flags;
     if let Some(folder) = &arguments.spectra {
-        let Method::Formula(formula) = arguments.method(flags)? else {
+        let Method::Formula(formula) = arguments.method(&Settings::default())? else {
             bail!("metallaxis runs mutants, so it needs a package and not `--spectra`");
         };
         let report = locate::from_spectra(folder, formula)?;
@@ -87,10 +84,8 @@ pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<Status> {
     }
     arguments.chosen.each(shell, |package: &Package| {
         let settings: Settings = settings::read(package, "locate")?;
-        let (tests, method) = (
-            flags.tests.over(&settings.tests)?,
-            arguments.method(&settings)?,
-        );
+        let method = arguments.method(&settings)?;
+        let tests = flags.tests.over(settings.tests)?;
         let report = locate::locate(package, &tests, method, &Meter::new(shell, package))?;
         let folder = arguments.reports.folder(package, shell);
         finish(&report, flags.top.or(settings.top), Some(&folder), shell)

@@ -1,11 +1,10 @@
 //! `cargo suitesmith mutate`
 
-use std::str::FromStr;
-
 use anyhow::bail;
 use console::style;
-use serde::Deserialize;
-use suitesmith::mutate::{self, Mutant, Options, Report, Status as Verdict};
+use suitesmith::mutate::{
+    self, Gate, Judgement, MinScore, Mutant, Options, Report, Settings, Status as Verdict,
+};
 use suitesmith::project::Package;
 use suitesmith::settings;
 use suitesmith::trial::{Filter, percent};
@@ -26,14 +25,13 @@ pub struct Arguments {
     #[command(flatten)]
     reports: Reports,
     #[command(flatten)]
-    flags: Settings,
+    flags: Flags,
     #[command(flatten)]
     package: PackageArguments,
 }
 
-#[derive(clap::Args, Deserialize, Default)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-struct Settings {
+#[derive(clap::Args)]
+struct Flags {
     /// Fail below this mutation score, such as 80% or 0.8 [default: 100%]
     #[arg(long, value_name = "SCORE")]
     min_score: Option<MinScore>,
@@ -44,59 +42,24 @@ struct Settings {
     #[arg(long)]
     doctests: bool,
     #[command(flatten)]
-    #[serde(flatten)]
     mutants: MutantFlags,
     #[command(flatten)]
-    #[serde(flatten)]
     tests: TestFlags,
-}
-
-/// From 0 to 1.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
-#[serde(try_from = "serde_json::Value")]
-struct MinScore(f64);
-
-impl FromStr for MinScore {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let percentage = text.trim().strip_suffix('%');
-        match percentage.unwrap_or(text).trim().parse() {
-            Ok(share @ 0.0..=1.0) if percentage.is_none() => Ok(Self(share)),
-            Ok(percentage @ 0.0..=100.0) => Ok(Self(percentage / 100.0)),
-            _ => Err(format!(
-                "`{text}` is no score: expected one such as 80% or 0.8"
-            )),
-        }
-    }
-}
-
-impl TryFrom<serde_json::Value> for MinScore {
-    type Error = String;
-
-    fn try_from(value: serde_json::Value) -> Result<Self, String> {
-        value.as_str().unwrap_or(&value.to_string()).parse()
-    }
 }
 
 pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<Status> {
     let common = arguments.flags.mutants.common()?;
-    let mut evidence = Evidence::default();
-    let job = |package: &Package| run_on(package, arguments, &common, shell, &mut evidence);
+    let mut judgements = Vec::new();
+    let job = |package: &Package| run_on(package, arguments, &common, shell, &mut judgements);
     let status = arguments.package.each(shell, job)?;
-    if evidence.is_needed && evidence.mutants == 0 {
+    if judgements.contains(&Judgement::TooLow) {
+        return Ok(status.max(Status::GateFailed));
+    }
+    if judgements.contains(&Judgement::Empty) && !judgements.contains(&Judgement::Passed) {
         shell.warn("no mutant was scored, so the gate fails; `--allow-empty` accepts that");
         return Ok(status.max(Status::GateFailed));
     }
     Ok(status)
-}
-
-/// What the gate rests on, over all packages.
-#[derive(Default)]
-struct Evidence {
-    mutants: usize,
-    /// Whether some package may not pass with none.
-    is_needed: bool,
 }
 
 fn run_on(
@@ -104,15 +67,15 @@ fn run_on(
     arguments: &Arguments,
     common: &Filter,
     shell: &Shell,
-    evidence: &mut Evidence,
+    judgements: &mut Vec<Judgement>,
 ) -> anyhow::Result<Status> {
     let (flags, settings) = (
         &arguments.flags,
         settings::read::<Settings>(package, "mutate")?,
     );
     let mut options = Options::default();
-    options.filter = flags.mutants.over(&settings.mutants, common)?;
-    options.tests = flags.tests.over(&settings.tests)?;
+    options.filter = flags.mutants.over(settings.mutants, common)?;
+    options.tests = flags.tests.over(settings.tests)?;
     options.doctests = flags.doctests || settings.doctests;
     if arguments.list {
         let report = mutate::list(package, &options.filter, &Meter::new(shell, package))?;
@@ -135,23 +98,17 @@ fn run_on(
         bail!("interrupted: the reports hold the mutants tried so far");
     }
 
-    let wanted = flags.min_score.or(settings.min_score);
-    // Most changes to docs and tests touch no mutant, and fail only if a score was asked for.
-    let is_idle_diff = flags.mutants.has_diff() && report.mutants.is_empty() && wanted.is_none();
-    evidence.is_needed |= !(is_idle_diff || flags.allow_empty || settings.allow_empty);
-    evidence.mutants += report.score().total();
-    let score = report.score().fraction().unwrap_or(1.0);
-    // Dividing a percentage by 100 may round it upwards.
-    if score + 1e-12 >= wanted.map_or(1.0, |it| it.0) {
-        return Ok(tests);
+    let mut gate = Gate::default();
+    gate.min_score = flags.min_score.or(settings.min_score);
+    gate.allow_empty = flags.allow_empty || settings.allow_empty;
+    gate.has_diff = flags.mutants.has_diff();
+    let judgement = gate.judge(&report);
+    if let (Judgement::TooLow, Some(wanted)) = (judgement, gate.min_score) {
+        let wanted = percent(Some(wanted.share()));
+        shell.warn(format_args!("the mutation score is below {wanted}"));
     }
-    if let Some(MinScore(wanted)) = wanted {
-        shell.warn(format_args!(
-            "the mutation score is below {}",
-            percent(Some(wanted))
-        ));
-    }
-    Ok(tests.max(Status::GateFailed))
+    judgements.push(judgement);
+    Ok(tests)
 }
 
 fn describe(report: &Report) -> String {
@@ -218,25 +175,4 @@ fn set_apart(report: &Report) -> String {
 fn brief(report: &Report, mutant: &Mutant) -> String {
     let (place, change) = (report.place(mutant), report.edit(mutant).to_string());
     format!("{place}: {} in {}\n", printable(&change), mutant.function)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_score_is_a_share_or_a_percentage() {
-        for (text, share) in [
-            ("0.8", 0.8),
-            ("80", 0.8),
-            ("80 %", 0.8),
-            ("1", 1.0),
-            ("1%", 0.01),
-        ] {
-            assert_eq!(text.parse(), Ok(MinScore(share)));
-        }
-        for text in ["-1", "101", "nan", "0,8", ""] {
-            assert!(text.parse::<MinScore>().is_err(), "{text}");
-        }
-    }
 }

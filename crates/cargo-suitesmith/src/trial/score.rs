@@ -1,8 +1,7 @@
 //! `cargo suitesmith score`
 
-use serde::Deserialize;
 use suitesmith::project::Package;
-use suitesmith::score::{Comparison, Extent, Options, Scorer, Suite};
+use suitesmith::score::{Comparison, Extent, Options, Scorer, Settings, TestSet};
 use suitesmith::settings;
 use suitesmith::trial::Filter;
 
@@ -21,14 +20,13 @@ pub struct Arguments {
     #[command(flatten)]
     reports: Reports,
     #[command(flatten)]
-    flags: Settings,
+    flags: Flags,
     #[command(flatten)]
     package: PackageArguments,
 }
 
-#[derive(clap::Args, Deserialize, Default)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-struct Settings {
+#[derive(clap::Args)]
+struct Flags {
     /// Compare with this integration test target, such as the generated `suitesmith`
     #[arg(long, value_name = "NAME")]
     against: Option<String>,
@@ -36,10 +34,8 @@ struct Settings {
     #[arg(long)]
     coverage_only: bool,
     #[command(flatten)]
-    #[serde(flatten)]
     mutants: MutantFlags,
     #[command(flatten)]
-    #[serde(flatten)]
     tests: TestFlags,
 }
 
@@ -60,16 +56,16 @@ fn run_on(
         settings::read::<Settings>(package, "score")?,
     );
     let mut options = Options::default();
-    options.filter = flags.mutants.over(&settings.mutants, common)?;
-    options.tests = flags.tests.over(&settings.tests)?;
+    options.filter = flags.mutants.over(settings.mutants, common)?;
+    options.tests = flags.tests.over(settings.tests)?;
     if flags.coverage_only || settings.coverage_only {
         options.extent = Extent::Coverage;
     }
     let against = flags.against.clone().or(settings.against);
     let suite = match (options.tests.targets.as_deref(), &against) {
-        (Some([only]), _) => Suite::Target(only.clone()),
-        (_, Some(against)) => Suite::Without(against.clone()),
-        _ => Suite::All,
+        (Some([only]), _) => TestSet::Target(only.clone()),
+        (_, Some(against)) => TestSet::Without(against.clone()),
+        _ => TestSet::All,
     };
     if let Some(targets) = &mut options.tests.targets {
         targets.extend(against.clone());
@@ -79,7 +75,7 @@ fn run_on(
     let mut scorer = Scorer::with_progress(package, options, &meter)?;
     // First, so that a misspelt name is found before any long run.
     let against = against
-        .map(|name| scorer.score(&Suite::Target(name)))
+        .map(|name| scorer.score(&TestSet::Target(name)))
         .transpose()?;
     let score = scorer.score(&suite)?;
     drop(scorer);

@@ -6,7 +6,7 @@ use serde_json::Value;
 use suitesmith::compare::{Arm, Experiment, Library};
 use suitesmith::core::trace::Trace;
 use suitesmith::core::{Criterion, Evaluation, GoalId};
-use suitesmith::project::{Package, Selection};
+use suitesmith::project::{Package, PackageSelection};
 use suitesmith::search::algorithms::Avm;
 use suitesmith::search::{AlgorithmKind, Budget};
 use tempfile::TempDir;
@@ -106,7 +106,7 @@ impl Criterion for Broad {
 #[test]
 fn the_library_call_takes_a_strangers_algorithm_and_criterion() {
     let sample = sample();
-    let package = Package::open(&Selection::at(sample.path())).unwrap();
+    let package = Package::open(&PackageSelection::at(sample.path())).unwrap();
     let report = Experiment::new(Budget::evaluations(300))
         .runs(1)
         .arm(Arm::new("local search", Avm::default))

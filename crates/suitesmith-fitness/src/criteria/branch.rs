@@ -3,7 +3,7 @@ use suitesmith_core::{Criterion, Evaluation, GoalId};
 
 use super::outcomes::OutcomeGoals;
 use crate::approach::Approach;
-use crate::{CriterionKind, Outcome, Program};
+use crate::{ConditionOutcome, CriterionKind, Structure};
 
 /// Make every condition come out both false and true.
 ///
@@ -16,7 +16,7 @@ pub struct Branch {
 
 impl Branch {
     /// Makes two goals of each probed condition.
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Structure) -> Self {
         Self {
             goals: OutcomeGoals::new(program, |_| true),
             approach: Approach::new(program),
@@ -24,7 +24,7 @@ impl Branch {
     }
 
     /// The outcome that `goal` stands for.
-    pub fn outcome(&self, goal: GoalId) -> Option<Outcome> {
+    pub fn outcome(&self, goal: GoalId) -> Option<ConditionOutcome> {
         self.goals.outcome(goal)
     }
 }

@@ -5,7 +5,7 @@ use suitesmith_core::sites::FunctionId;
 use suitesmith_core::trace::{CallResult, Callable, Trace};
 use suitesmith_core::{Evaluation, GoalId};
 
-use crate::Program;
+use crate::Structure;
 use crate::distance::FLAT;
 use crate::marks::Marks;
 
@@ -46,7 +46,7 @@ impl fmt::Display for Wanted {
 /// The goals of a criterion that looks only at the test's own calls.
 #[derive(Debug, Clone)]
 pub(super) struct CallGoals {
-    program: Program,
+    program: Structure,
     goals: Vec<(FunctionId, Wanted)>,
     by_function: Vec<Range<GoalId>>,
     /// Whether a miss is still worth reporting.
@@ -56,7 +56,7 @@ pub(super) struct CallGoals {
 
 impl CallGoals {
     pub fn new<I: IntoIterator<Item = Wanted>>(
-        program: &Program,
+        program: &Structure,
         wanted: impl Fn(Callable) -> I,
     ) -> Self {
         let mut goals = Vec::new();

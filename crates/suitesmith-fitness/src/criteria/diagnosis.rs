@@ -7,8 +7,8 @@ use suitesmith_core::{Criterion, Evaluation, GoalId};
 use crate::approach::Approach;
 use crate::marks::Marks;
 use crate::open::OpenGoals;
-use crate::program::{Numbering, is_line, probed};
-use crate::{CriterionKind, Program, normalise};
+use crate::structure::{Numbering, is_line, probed};
+use crate::{CriterionKind, Structure, normalise};
 
 /// How many blocks a test may run in all, at each step of narrowing.
 const LIMITS: [u32; 8] = [256, 128, 64, 32, 16, 8, 4, 2];
@@ -25,7 +25,7 @@ const NEIGHBOURS: u32 = 4;
 /// are candidates for [`diagnosis::select`](crate::diagnosis::select).
 #[derive(Debug, Clone)]
 pub struct Diagnosis {
-    program: Program,
+    program: Structure,
     /// The first site of each block. A block's number is also its goal to run at all.
     blocks: Numbering,
     goals: Vec<Goal>,
@@ -53,7 +53,7 @@ enum Wish {
 
 impl Diagnosis {
     /// Makes at most 17 goals of each block.
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Structure) -> Self {
         let (blocks, above) = blocks(program);
         let count = blocks.ids.len() as u32;
         let function = |block: u32| program.site(blocks.ids[block as usize]).function;
@@ -100,7 +100,7 @@ impl Diagnosis {
 }
 
 /// The first site of each block, and for each the nearest block that always runs before it.
-fn blocks(program: &Program) -> (Numbering, Vec<Option<u32>>) {
+fn blocks(program: &Structure) -> (Numbering, Vec<Option<u32>>) {
     let (table, graph) = (program.table(), program.dependence());
     let mut block_of: Vec<Option<u32>> = vec![None; table.sites.len()];
     let (mut firsts, mut above) = (Vec::<SiteId>::new(), Vec::new());

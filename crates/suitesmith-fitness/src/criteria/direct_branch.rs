@@ -3,7 +3,7 @@ use suitesmith_core::{Criterion, Evaluation, GoalId};
 
 use super::outcomes::OutcomeGoals;
 use crate::approach::Approach;
-use crate::{CriterionKind, Outcome, Program};
+use crate::{ConditionOutcome, CriterionKind, Structure};
 
 /// Take every branch of a callable function in a call straight from the test.
 ///
@@ -16,7 +16,7 @@ pub struct DirectBranch {
 
 impl DirectBranch {
     /// Makes two goals of each probed condition in a callable function.
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Structure) -> Self {
         let mut callable = vec![false; program.table().functions.len()];
         for each in program.callables() {
             callable[each.function as usize] = true;
@@ -28,7 +28,7 @@ impl DirectBranch {
     }
 
     /// The outcome that `goal` stands for.
-    pub fn outcome(&self, goal: GoalId) -> Option<Outcome> {
+    pub fn outcome(&self, goal: GoalId) -> Option<ConditionOutcome> {
         self.goals.outcome(goal)
     }
 }

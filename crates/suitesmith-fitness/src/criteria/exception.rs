@@ -1,5 +1,5 @@
 use super::calls::{CallGoals, Wanted, call_criterion};
-use crate::Program;
+use crate::Structure;
 
 /// Make callable functions return an `Err`, and panic in a way that they mean.
 ///
@@ -10,7 +10,7 @@ pub struct Exception(CallGoals);
 
 impl Exception {
     /// Makes a goal of each callable's panic, and one of each fallible callable's error.
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Structure) -> Self {
         Self(CallGoals::new(program, |callable| {
             callable
                 .fallible

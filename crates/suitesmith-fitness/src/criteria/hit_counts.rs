@@ -2,8 +2,8 @@ use suitesmith_core::sites::SiteKind;
 use suitesmith_core::trace::Trace;
 use suitesmith_core::{Criterion, Evaluation, GoalId};
 
-use crate::Program;
-use crate::program::Numbering;
+use crate::Structure;
+use crate::structure::Numbering;
 
 const BUCKETS: [&str; 8] = [
     "once",
@@ -23,13 +23,13 @@ const WIDTH: GoalId = BUCKETS.len() as GoalId;
 /// flat. Most of its goals cannot be covered, and it gives no distances.
 #[derive(Debug, Clone)]
 pub struct HitCounts {
-    program: Program,
+    program: Structure,
     conditions: Numbering,
 }
 
 impl HitCounts {
     /// Makes eight goals of each probed condition.
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Structure) -> Self {
         Self {
             program: program.clone(),
             conditions: Numbering::of_sites(program.table(), |site| {

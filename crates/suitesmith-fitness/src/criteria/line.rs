@@ -6,15 +6,15 @@ use suitesmith_core::{Criterion, Evaluation, GoalId};
 
 use crate::approach::Approach;
 use crate::open::OpenGoals;
-use crate::program::{Numbering, is_line};
-use crate::{CriterionKind, Program, Ratio, SourceLine};
+use crate::structure::{Numbering, is_line};
+use crate::{CriterionKind, Ratio, SourceLine, Structure};
 
 /// Run every statement, and enter every function.
 ///
 /// A goal's parent is the nearest statement that always runs before it.
 #[derive(Debug, Clone)]
 pub struct Line {
-    program: Program,
+    program: Structure,
     sites: Numbering,
     parents: Vec<Option<GoalId>>,
     open: OpenGoals,
@@ -23,7 +23,7 @@ pub struct Line {
 
 impl Line {
     /// Makes a goal of each probed statement and entry.
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Structure) -> Self {
         let sites = Numbering::of_sites(program.table(), is_line);
         let parent = |&site| sites.number(program.dependence().dominator(site)?);
         Self {

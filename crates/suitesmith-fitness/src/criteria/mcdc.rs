@@ -6,8 +6,8 @@ use suitesmith_core::{Criterion, Evaluation, GoalId};
 
 use crate::approach::{Approach, Nearness};
 use crate::open::OpenGoals;
-use crate::program::decisions;
-use crate::{CriterionKind, Outcome, Program};
+use crate::structure::decisions;
+use crate::{ConditionOutcome, CriterionKind, Structure};
 
 /// A decision that has more vectors than this has goals for one pair a condition only.
 const MAX_VECTORS: usize = 256;
@@ -19,7 +19,7 @@ const MAX_VECTORS: usize = 256;
 /// first that went the wrong way, and adds the branch distance of that one.
 #[derive(Debug, Clone)]
 pub struct McDc {
-    program: Program,
+    program: Structure,
     goals: Vec<Way>,
     /// By the site of the first condition, and the values as a trace has them.
     numbers: BTreeMap<(SiteId, u64), GoalId>,
@@ -36,14 +36,15 @@ pub struct McDc {
 /// The outcomes of one evaluation of a decision.
 #[derive(Debug, Clone)]
 struct Way {
-    steps: Vec<Outcome>,
+    steps: Vec<ConditionOutcome>,
     values: u64,
 }
 
 impl Way {
-    fn new(steps: Vec<Outcome>) -> Option<Self> {
-        let push =
-            |values: u64, step: &Outcome| Some(values.checked_mul(2)? | u64::from(step.value));
+    fn new(steps: Vec<ConditionOutcome>) -> Option<Self> {
+        let push = |values: u64, step: &ConditionOutcome| {
+            Some(values.checked_mul(2)? | u64::from(step.value))
+        };
         let values = steps.iter().try_fold(1, push)?;
         Some(Self { steps, values })
     }
@@ -72,7 +73,7 @@ impl Way {
 
 impl McDc {
     /// Makes goals of each decision whose conditions all have probes.
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Structure) -> Self {
         let table = program.table();
         let mut is_lone = vec![false; table.sites.len()];
         let mut goals = Vec::new();
@@ -120,13 +121,13 @@ impl McDc {
     }
 
     /// The outcomes, in order, of the evaluation that `goal` asks for.
-    pub fn outcomes(&self, goal: GoalId) -> Option<&[Outcome]> {
+    pub fn outcomes(&self, goal: GoalId) -> Option<&[ConditionOutcome]> {
         self.goals.get(goal as usize).map(|way| &way.steps[..])
     }
 }
 
 /// `None` if there are too many.
-fn every_way(decision: &Decision) -> Option<Vec<Vec<Outcome>>> {
+fn every_way(decision: &Decision) -> Option<Vec<Vec<ConditionOutcome>>> {
     let mut ways = Vec::new();
     let mut pending = vec![(Next::Condition(0), Vec::new())];
     while let Some((next, steps)) = pending.pop() {
@@ -134,7 +135,7 @@ fn every_way(decision: &Decision) -> Option<Vec<Vec<Outcome>>> {
             Next::Condition(index) if steps.len() < decision.conditions.len() => {
                 let condition = decision.conditions.get(index as usize)?;
                 for value in [true, false] {
-                    let step = Outcome {
+                    let step = ConditionOutcome {
                         site: condition.site,
                         value,
                     };
@@ -152,13 +153,13 @@ fn every_way(decision: &Decision) -> Option<Vec<Vec<Outcome>>> {
 }
 
 /// For each condition, two ways that reach it alike and then show its effect.
-fn paired_ways(decision: &Decision) -> Vec<Vec<Outcome>> {
+fn paired_ways(decision: &Decision) -> Vec<Vec<ConditionOutcome>> {
     let conditions = &decision.conditions;
     let follow = |from: usize, value| match conditions[from].next[usize::from(value)] {
         Next::Condition(to) => Some(to as usize).filter(|&to| from < to && to < conditions.len()),
         Next::Outcome(_) => None,
     };
-    let step = |index: usize, value| Outcome {
+    let step = |index: usize, value| ConditionOutcome {
         site: conditions[index].site,
         value,
     };
@@ -186,8 +187,8 @@ fn paired_ways(decision: &Decision) -> Vec<Vec<Outcome>> {
         {
             let value = conditions[at].next[0] == sides[1 - side].1;
             sides[side].2.push(step(at, value));
-            (sides[side].0, sides[side].1) =
-                (follow(at, value), conditions[at].next[usize::from(value)]);
+            sides[side].0 = follow(at, value);
+            sides[side].1 = conditions[at].next[usize::from(value)];
         }
         for (_, _, steps) in sides {
             ways.insert(Vec::from_iter(steps.iter().map(|step| step.value)), steps);

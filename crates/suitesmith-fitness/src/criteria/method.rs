@@ -1,5 +1,5 @@
 use super::calls::{CallGoals, Wanted, call_criterion};
-use crate::Program;
+use crate::Structure;
 
 /// Call every callable function straight from a test, whatever comes of it.
 #[derive(Debug, Clone)]
@@ -7,7 +7,7 @@ pub struct Method(CallGoals);
 
 impl Method {
     /// Makes a goal of each callable.
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Structure) -> Self {
         Self(CallGoals::new(program, |_| [Wanted::Anything]))
     }
 }

@@ -1,5 +1,5 @@
 use super::calls::{CallGoals, Wanted, call_criterion};
-use crate::Program;
+use crate::Structure;
 
 /// Call every callable function straight from a test, with neither a panic nor an `Err`.
 #[derive(Debug, Clone)]
@@ -7,7 +7,7 @@ pub struct MethodNoException(CallGoals);
 
 impl MethodNoException {
     /// Makes a goal of each callable.
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Structure) -> Self {
         Self(CallGoals::new(program, |_| [Wanted::Return]))
     }
 }

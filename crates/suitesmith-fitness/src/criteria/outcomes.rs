@@ -4,13 +4,13 @@ use suitesmith_core::{Evaluation, GoalId};
 
 use crate::approach::Nearness;
 use crate::open::OpenGoals;
-use crate::program::Numbering;
-use crate::{Outcome, Program};
+use crate::structure::Numbering;
+use crate::{ConditionOutcome, Structure};
 
 /// Two goals for each condition, false and then true, as both branch criteria have them.
 #[derive(Debug, Clone)]
 pub(super) struct OutcomeGoals {
-    program: Program,
+    program: Structure,
     conditions: Numbering,
     /// By condition, since its two goals have the same parents.
     parents: Vec<Vec<GoalId>>,
@@ -18,11 +18,11 @@ pub(super) struct OutcomeGoals {
 }
 
 impl OutcomeGoals {
-    pub fn new(program: &Program, wanted: impl Fn(FunctionId) -> bool) -> Self {
+    pub fn new(program: &Structure, wanted: impl Fn(FunctionId) -> bool) -> Self {
         let conditions = Numbering::of_sites(program.table(), |site| {
             site.kind == SiteKind::Condition && wanted(site.function)
         });
-        let goal = |outcome: &Outcome| {
+        let goal = |outcome: &ConditionOutcome| {
             Some(2 * conditions.number(outcome.site)? + GoalId::from(outcome.value))
         };
         let parents = |&site| {
@@ -50,8 +50,8 @@ impl OutcomeGoals {
         2 * self.conditions.ids.len()
     }
 
-    pub fn outcome(&self, goal: GoalId) -> Option<Outcome> {
-        Some(Outcome {
+    pub fn outcome(&self, goal: GoalId) -> Option<ConditionOutcome> {
+        Some(ConditionOutcome {
             site: self.conditions.id(goal / 2)?,
             value: goal % 2 == 1,
         })
@@ -65,7 +65,7 @@ impl OutcomeGoals {
 
     pub fn describe(&self, goal: GoalId, suffix: &str) -> String {
         self.outcome(goal)
-            .map_or_else(super::no_such_goal, |Outcome { site, value }| {
+            .map_or_else(super::no_such_goal, |ConditionOutcome { site, value }| {
                 format!(
                     "condition at {} is {value}{suffix}",
                     self.program.locate_site(site)

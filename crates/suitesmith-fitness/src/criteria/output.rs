@@ -1,5 +1,5 @@
 use super::calls::{CallGoals, Wanted, call_criterion};
-use crate::Program;
+use crate::Structure;
 
 /// Make every callable function return each class of value, such as negative, zero and positive.
 #[derive(Debug, Clone)]
@@ -7,7 +7,7 @@ pub struct Output(CallGoals);
 
 impl Output {
     /// Makes a goal of each class of each callable.
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Structure) -> Self {
         Self(CallGoals::new(program, |callable| {
             (0..callable.classes).map(Wanted::Class)
         }))

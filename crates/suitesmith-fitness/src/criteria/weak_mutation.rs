@@ -5,8 +5,8 @@ use suitesmith_core::{Criterion, Evaluation, GoalId};
 use crate::approach::Approach;
 use crate::marks::Marks;
 use crate::open::OpenGoals;
-use crate::program::{Numbering, counts};
-use crate::{CriterionKind, Program, normalise};
+use crate::structure::{Numbering, counts};
+use crate::{CriterionKind, Structure, normalise};
 
 /// Reach every mutant in a state where it would change a value.
 ///
@@ -14,7 +14,7 @@ use crate::{CriterionKind, Program, normalise};
 /// statement. Goals have no parents, as an equivalent mutant would block its children for ever.
 #[derive(Debug, Clone)]
 pub struct WeakMutation {
-    program: Program,
+    program: Structure,
     mutants: Numbering,
     /// Each goal's statement.
     sites: Vec<SiteId>,
@@ -25,7 +25,7 @@ pub struct WeakMutation {
 
 impl WeakMutation {
     /// Makes a goal of each viable mutant in a probed statement.
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Structure) -> Self {
         let table = program.table();
         let live = |mutant: &Mutant| {
             mutant.viable

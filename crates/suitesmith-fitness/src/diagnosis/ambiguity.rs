@@ -44,7 +44,8 @@ impl<'a> Partition<'a> {
     pub fn refine(&mut self, test: &[u32]) {
         let mut successors: Vec<_> = (0..self.groups()).collect();
         for (group, inside, outside) in self.splits(test) {
-            (successors[group], self.sizes[group]) = (self.groups(), outside);
+            successors[group] = self.groups();
+            self.sizes[group] = outside;
             self.sizes.push(inside);
         }
         for &unit in test {

@@ -1,7 +1,7 @@
 use suitesmith_core::trace::{Call, CallResult, Callable, Ending, Trace};
 use suitesmith_core::{Criterion, Evaluation, Goals};
 use suitesmith_fitness::CriterionKind::{self, *};
-use suitesmith_fitness::{Channels, Program, Ratio, criteria, normalise};
+use suitesmith_fitness::{Channels, Ratio, Structure, criteria, normalise};
 
 use crate::fixture::{NESTED, add_mutant, coverage, table, trace};
 
@@ -165,7 +165,7 @@ fn calls_are_judged_by_what_came_back() {
 
 #[test]
 fn hit_counts_fall_into_buckets() {
-    let mut criterion = criteria::HitCounts::new(&Program::new(&table("e1 cx,x"), &[]));
+    let mut criterion = criteria::HitCounts::new(&Structure::new(&table("e1 cx,x"), &[]));
     let buckets = [1, 2, 3, 4, 7, 8, 15, 16, 31, 32, 127, 128, u32::MAX].map(|count| {
         let (mut test, mut evaluation) = (trace(&[0, 1], &[]), Evaluation::default());
         test.hits[1].count = count;
@@ -179,7 +179,7 @@ fn hit_counts_fall_into_buckets() {
 fn statements_on_one_line_are_one_source_line() {
     let mut table = table("e1 s2 s3 S4 sx");
     table.sites[2].span = table.sites[1].span;
-    let line = criteria::Line::new(&Program::new(&table, &[]));
+    let line = criteria::Line::new(&Structure::new(&table, &[]));
     assert_eq!(line.count(), 4);
     assert_eq!(
         line.source_lines([0, 1, 2]),
@@ -192,7 +192,7 @@ fn statements_on_one_line_are_one_source_line() {
 
 #[test]
 fn kinds_have_one_name_everywhere() {
-    let program = Program::new(&table(NESTED), &[F0]);
+    let program = Structure::new(&table(NESTED), &[F0]);
     for &kind in CriterionKind::ALL {
         assert_eq!(kind.build(&program).name(), kind.to_string());
         assert_eq!(serde_json::to_value(kind).unwrap(), kind.name());

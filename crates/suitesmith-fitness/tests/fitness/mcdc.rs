@@ -4,7 +4,7 @@ use suitesmith_core::sites::{Condition, Decision, Next, SiteTable};
 use suitesmith_core::trace::Trace;
 use suitesmith_core::{Criterion, Evaluation};
 use suitesmith_fitness::criteria::McDc;
-use suitesmith_fitness::{Program, Tally};
+use suitesmith_fitness::{Structure, Tally};
 
 use crate::fixture::table;
 
@@ -77,7 +77,7 @@ proptest! {
     #[test]
     fn covering_every_goal_pairs_every_condition(formula in formulas().prop_filter("fits", |it| it.size() < 64)) {
         let table = formula.table();
-        let mut criterion = McDc::new(&Program::new(&table, &[]));
+        let mut criterion = McDc::new(&Structure::new(&table, &[]));
         prop_assert!(criterion.count() <= 256);
         let mut tally = Tally::new(&table);
         prop_assert_eq!(tally.unpaired().len(), formula.size() as usize);
@@ -101,6 +101,6 @@ fn a_huge_decision_gets_a_pair_for_each_condition() {
     let formula = (1..20).fold(either(), |whole, _| {
         Formula::Both(true, whole.into(), either().into())
     });
-    let goals = McDc::new(&Program::new(&formula.table(), &[])).count();
+    let goals = McDc::new(&Structure::new(&formula.table(), &[])).count();
     assert!((41..=80).contains(&goals), "{goals}");
 }

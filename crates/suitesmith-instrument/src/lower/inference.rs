@@ -43,7 +43,8 @@ impl Inference {
     pub fn peel(&self, ty: &Ty) -> (Ty, u32) {
         let (mut ty, mut references) = (self.shallow(ty), 0);
         while ty.head() == Some(Head::Reference) && references < MAX_DEPTH {
-            (ty, references) = (self.shallow(&ty.argument(0)), references + 1);
+            ty = self.shallow(&ty.argument(0));
+            references = references + 1;
         }
         (ty, references)
     }

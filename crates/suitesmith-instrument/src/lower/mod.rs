@@ -22,16 +22,16 @@ use crate::{Error, Options, SourceFile};
 
 /// Lowers every function of a crate for symbolic execution.
 ///
-/// `table` is what [`Program::new`](crate::Program::new) makes of the same files and options. The
+/// `table` is what [`InstrumentedCrate::new`](crate::InstrumentedCrate::new) makes of the same files and options. The
 /// functions and conditions of the result have the ids that they have there.
 ///
 /// ```
-/// use suitesmith_instrument::{Options, Program, SourceFile, lower};
+/// use suitesmith_instrument::{Options, InstrumentedCrate, SourceFile, lower};
 ///
 /// let text = "fn half(n: u8) -> u8 { n / 2 } fn trim(s: &str) -> &str { s.trim() }";
 /// let files = vec![SourceFile { path: "src/lib.rs".into(), text: text.into() }];
 /// let options = Options::new(2024, "");
-/// let program = lower(&files, &options, Program::new(files.clone(), &options)?.table())?;
+/// let program = lower(&files, &options, InstrumentedCrate::new(files.clone(), &options)?.table())?;
 /// assert_eq!(program.obstacle(0), None);
 /// assert_eq!(program.obstacle(1).unwrap().reason, "the method `trim`");
 /// # Ok::<(), suitesmith_instrument::Error>(())

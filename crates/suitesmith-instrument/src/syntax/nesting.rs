@@ -77,7 +77,9 @@ impl Level {
             },
         };
         if ends_chain {
-            (self.chain, self.angles, self.in_bars) = (0, 0, false);
+            self.chain = 0;
+            self.angles = 0;
+            self.in_bars = false;
         }
         self.chain += 1;
     }

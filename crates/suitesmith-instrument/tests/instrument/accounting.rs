@@ -1,25 +1,25 @@
 //! All code is measured, or listed with its reason.
 
 use suitesmith_core::sites::Omission;
-use suitesmith_instrument::{CompileError, Options, Program};
+use suitesmith_instrument::{CompileError, InstrumentedCrate, Options};
 
 use crate::harness::{CFG, files};
 
-fn read(sources: &[(&str, &str)]) -> Program {
-    Program::new(files(sources), &Options::new(2024, CFG).mutants(true)).unwrap()
+fn read(sources: &[(&str, &str)]) -> InstrumentedCrate {
+    InstrumentedCrate::new(files(sources), &Options::new(2024, CFG).mutants(true)).unwrap()
 }
 
-fn functions(program: &Program) -> Vec<&str> {
+fn functions(program: &InstrumentedCrate) -> Vec<&str> {
     Vec::from_iter(program.table().functions.iter().map(|it| it.name.as_str()))
 }
 
-fn listed(program: &Program) -> Vec<(u32, String, Omission)> {
+fn listed(program: &InstrumentedCrate) -> Vec<(u32, String, Omission)> {
     let all = program.unmeasured().into_iter();
     all.map(|it| (it.line, it.item, it.reason)).collect()
 }
 
 /// The file and line of each mutant, once.
-fn mutated(program: &Program) -> Vec<(u32, u32)> {
+fn mutated(program: &InstrumentedCrate) -> Vec<(u32, u32)> {
     let spans = program.table().mutants.iter().map(|it| it.span);
     let places = spans.map(|it| (it.file, it.start.line));
     Vec::from_iter(std::collections::BTreeSet::from_iter(places))

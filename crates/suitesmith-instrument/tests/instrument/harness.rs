@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 use suitesmith_core::sites::{Position, SiteId, SiteKind, SiteTable, Span};
 use suitesmith_core::trace::{Hit, Trace};
-use suitesmith_instrument::{CompileError, ErrorSpan, Options, Program, SourceFile};
+use suitesmith_instrument::{CompileError, ErrorSpan, InstrumentedCrate, Options, SourceFile};
 use suitesmith_runtime::record::{self, Channels, Layout, Sink};
 use tempfile::TempDir;
 
@@ -143,7 +143,7 @@ pub struct Probed {
     directory: Directory,
     files: Vec<SourceFile>,
     cases: usize,
-    pub program: Program,
+    pub program: InstrumentedCrate,
     pub retreats: usize,
 }
 
@@ -155,7 +155,7 @@ impl Probed {
     pub fn new(edition: u16, files: Vec<SourceFile>, cases: &[&str]) -> Self {
         let directory = Directory::new();
         let options = Options::new(edition, CFG).mutants(true);
-        let mut program = Program::new(files.clone(), &options).unwrap();
+        let mut program = InstrumentedCrate::new(files.clone(), &options).unwrap();
         let runtime = RUNTIME.join("lib__suitesmith.rlib");
         let runtime = format!("--extern=__suitesmith={}", runtime.display());
         let mut retreats = 0;

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use suitesmith_core::sequence::Value;
 use suitesmith_core::sites::{FunctionId, SiteTable};
-use suitesmith_instrument::{Options, Program, lower};
+use suitesmith_instrument::{InstrumentedCrate, Options, lower};
 use suitesmith_symbolic::{End, Limits, Path, ir};
 
 use crate::harness::{CFG, files};
@@ -35,7 +35,7 @@ struct Lowered {
 impl Lowered {
     fn new(edition: u16, sources: &[(&str, &str)]) -> Self {
         let (files, options) = (files(sources), Options::new(edition, CFG));
-        let table = Program::new(files.clone(), &options)
+        let table = InstrumentedCrate::new(files.clone(), &options)
             .unwrap()
             .table()
             .clone();

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use suitesmith_core::trace::Trace;
 use suitesmith_core::{Criterion, Evaluation};
 use suitesmith_fitness::criteria::McDc;
-use suitesmith_fitness::{Program, Tally};
+use suitesmith_fitness::{Structure, Tally};
 
 use crate::harness::Probed;
 
@@ -206,7 +206,7 @@ fn the_criterion_guides_towards_each_vector() {
     let probed = PROBED
         .lock()
         .unwrap_or_else(|poisoned| poisoned.into_inner());
-    let mut criterion = McDc::new(&Program::new(probed.table(), &[]));
+    let mut criterion = McDc::new(&Structure::new(probed.table(), &[]));
     let judged = traces(&probed, &CASES[..5]).into_iter().map(|trace| {
         let mut evaluation = Evaluation::default();
         criterion.judge(&trace, &mut evaluation);

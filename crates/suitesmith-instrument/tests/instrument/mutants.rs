@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use suitesmith_core::sites::Operator;
-use suitesmith_instrument::{Options, Program};
+use suitesmith_instrument::{InstrumentedCrate, Options};
 
 use crate::harness::{CFG, Probed, bytes, files, plain};
 
@@ -97,7 +97,7 @@ fn skipped_test_and_configured_out_code_is_not_mutated() {
         #[cfg(all(feature = "on", not(debug_assertions)))] fn f(x: u8) -> u8 { x + 1 }
         fn g(x: u8) -> impl Sized { #[cfg(feature = "off")] let x = x + 1; assert!(x + 1 > 2); x }
         #[cfg(feature = "on")] fn h(x: u8) -> u8 { x + 1 }"#;
-    let program = Program::new(
+    let program = InstrumentedCrate::new(
         files(&[("lib.rs", text)]),
         &Options::new(2021, CFG).mutants(true),
     )

@@ -1,12 +1,12 @@
 //! What is read from the source without compiling it.
 
 use suitesmith_core::Constant;
-use suitesmith_instrument::{CompileError, Error, Options, Program};
+use suitesmith_instrument::{CompileError, Error, InstrumentedCrate, Options};
 
 use crate::harness::{CFG, files};
 
-fn read(text: &str) -> Result<Program, Error> {
-    Program::new(
+fn read(text: &str) -> Result<InstrumentedCrate, Error> {
+    InstrumentedCrate::new(
         files(&[("lib.rs", text)]),
         &Options::new(2024, CFG).mutants(true),
     )
@@ -99,7 +99,7 @@ fn size_past_the_limit_is_refused() {
     let names = ["a.rs", "b.rs", "c.rs", "d.rs"];
     let mut sources = names.map(|name| (name, &*less)).to_vec();
     sources.insert(2, ("largest.rs", &full));
-    let error = Program::new(files(&sources), &Options::new(2024, CFG)).unwrap_err();
+    let error = InstrumentedCrate::new(files(&sources), &Options::new(2024, CFG)).unwrap_err();
     assert!(matches!(error, Error::TooLarge { path } if path == "largest.rs"));
 }
 

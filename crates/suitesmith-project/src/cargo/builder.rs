@@ -15,10 +15,9 @@ use super::orders::{GUEST_VARIABLE, Key, ORDERS_VARIABLE, Orders, RUNNER, swap_v
 use super::package::cargo;
 use super::spare::SPARE_VARIABLE;
 use super::tools::{self, Shim};
-use super::{Launch, Output, Package, Survey, Swap, Variant};
+use super::{Flavour, Launch, Output, Overlay, Package, Survey, Swap};
 use crate::error::{Doing, Error};
 use crate::files::digest;
-use crate::overlay::Overlay;
 
 /// Tests need to unwind, and the rest would only cost time.
 const PROFILE: [&str; 4] = [
@@ -35,6 +34,8 @@ pub(crate) struct Builder {
     pub spare: Vec<String>,
     /// Whether examples are compiled along with the library and the binaries.
     pub builds_examples: bool,
+    /// More settings for the package itself, as lines of TOML.
+    overrides: Vec<String>,
     config: Config,
     shim: Shim,
     folder: Arc<BuildFolder>,
@@ -63,11 +64,31 @@ impl Builder {
             package: package.clone(),
             spare: Vec::new(),
             builds_examples: false,
+            overrides: Vec::new(),
             shim: Shim::compile(package, &config.rustc)?,
             config,
             folder: Arc::new(folder),
             temporary: Arc::new(temporary),
         })
+    }
+
+    /// The same, with these features and no others.
+    pub fn with_only(&self, features: &[String]) -> Self {
+        let mut lean = self.clone();
+        lean.package.selection.no_default_features = true;
+        lean.package.selection.all_features = false;
+        lean.package.selection.features = features.to_vec();
+        lean
+    }
+
+    /// The same, but the package has no more checks than in a release build.
+    pub fn without_debug_assertions(&self) -> Self {
+        let name = self.package.name();
+        let off = |check: &str| format!("profile.test.package.\"{name}\".{check}=false");
+        Self {
+            overrides: vec![off("debug-assertions"), off("overflow-checks")],
+            ..self.clone()
+        }
     }
 
     /// Keeps other runs from building in the same folder until the file is dropped. Hold it for
@@ -90,18 +111,23 @@ impl Builder {
     pub fn swap(
         &self,
         survey: &Survey,
-        variant: Variant,
+        flavour: Flavour,
         overlay: Overlay,
         home: Option<PathBuf>,
     ) -> Result<Swap, Error> {
         let runtime = tools::runtime(&self.package, survey)?;
-        Ok(Swap::new(variant, overlay, runtime, home))
+        Ok(Swap::new(flavour, overlay, runtime, home))
     }
 
     /// What we tell Cargo beside the user's settings, as lines of TOML.
-    pub fn settings(&self, variant: Option<Variant>) -> Vec<String> {
-        let own = variant.into_iter().flat_map(|it| it.profile(&self.package));
-        PROFILE.map(str::to_owned).into_iter().chain(own).collect()
+    pub fn settings(&self, flavour: Option<Flavour>) -> Vec<String> {
+        let own = flavour.into_iter().flat_map(|it| it.profile(&self.package));
+        PROFILE
+            .map(str::to_owned)
+            .into_iter()
+            .chain(own)
+            .chain(self.overrides.clone())
+            .collect()
     }
 
     /// Builds the tests that `targets` choose, and learns how they are run.
@@ -132,11 +158,12 @@ impl Builder {
         let orders_file = launches.path().with_extension("orders");
         fs::write(&orders_file, orders.encode()).doing("write", &orders_file)?;
 
-        let mut command = self.command(subcommand, swap.map(|it| it.variant));
+        let mut command = self.command(subcommand, swap.map(|it| it.flavour));
         command.args(arguments.iter().map(AsRef::as_ref));
         command.env(ORDERS_VARIABLE, orders_file);
         command.envs(swap.map(|it| (swap_variable(self.package.name()), it.digest())));
         command.envs(orders.get(Key::Guest).map(|it| (GUEST_VARIABLE, it)));
+        tracing::debug!(arguments = ?Vec::from_iter(command.get_args()), "running Cargo");
         let raw = command.output().doing("run", "cargo")?;
         let mut output = Output::parse(&self.package, &raw);
         output.launches = Launch::read_all(launches.path(), &self.config)?;
@@ -158,7 +185,7 @@ impl Builder {
         }
     }
 
-    fn command(&self, subcommand: &str, variant: Option<Variant>) -> Command {
+    fn command(&self, subcommand: &str, flavour: Option<Flavour>) -> Command {
         let package = &self.package;
         let selection = &package.selection;
         let mut command = cargo(selection, subcommand);
@@ -173,7 +200,7 @@ impl Builder {
         command.args(selection.feature_flags());
         command.args(selection.jobs.map(|jobs| format!("--jobs={}", jobs.max(1))));
         command.args(
-            self.settings(variant)
+            self.settings(flavour)
                 .iter()
                 .map(|it| format!("--config={it}")),
         );

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use cargo_metadata::Target;
 
 use super::orders::{Key, Orders};
-use super::{Builder, Form, Output, Swap, Unit, is_library};
+use super::{Builder, Output, Swap, Unit, UnitKind, is_library};
 use crate::error::Error;
 use crate::files::{digest, stamp};
 
@@ -38,7 +38,7 @@ impl Builder {
         let output = self.code(code, None)?.or_build_error(&self.package)?;
         let is_code = |target: &Target| is_library(target) || target.is_bin();
         let mut units = output.units;
-        units.retain(|it| it.form == Form::Code && is_code(&it.target));
+        units.retain(|it| it.form == UnitKind::Code && is_code(&it.target));
         units.sort_by_key(|it| it.target.is_bin());
         let artifacts = Vec::from_iter(output.artifacts.iter().filter(|it| is_code(&it.target)));
         let (Some(first), Some(artifact)) = (units.first(), artifacts.first()) else {

@@ -19,11 +19,11 @@ pub(crate) struct Guest<'a> {
     pub what: &'static str,
     /// Its root file. The executable gets the same path, without the extension.
     pub root: &'a Path,
-    pub role: Role,
+    pub kind: GuestKind,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum GuestKind {
     /// A program, in the 2021 edition.
     Program,
     /// An integration test, in the package's edition.
@@ -50,8 +50,8 @@ impl Builder {
         orders.add(Key::GuestFlag, format!("--crate-name={}", name.display()));
         orders.add(Key::GuestFlag, format!("--out-dir={}", folder.display()));
         orders.add_all(Key::GuestFlag, self.library_flags(swap, folder)?);
-        let flags: &[&str] = match (guest.role, swap) {
-            (Role::Program, _) => &["--edition=2021"],
+        let flags: &[&str] = match (guest.kind, swap) {
+            (GuestKind::Program, _) => &["--edition=2021"],
             (_, Some(_)) => &["--test"],
             (_, None) => &[
                 "--test",
@@ -63,7 +63,7 @@ impl Builder {
         orders.add_all(Key::GuestFlag, flags);
         orders.add_all(
             Key::GuestTool,
-            (guest.role == Role::LintedTests).then_some("clippy-driver"),
+            (guest.kind == GuestKind::LintedTests).then_some("clippy-driver"),
         );
 
         let mut output = self.run("test", &["--lib"], swap, orders)?;
@@ -74,7 +74,7 @@ impl Builder {
             launch.executable = folder.join(name);
             launch.prefer_libraries_in(folder);
             // Confinement lets no runner start another program.
-            if guest.role == Role::Program || swap.is_none() {
+            if guest.kind == GuestKind::Program || swap.is_none() {
                 launch.runner.clear();
             }
             launch

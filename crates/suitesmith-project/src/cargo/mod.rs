@@ -14,6 +14,7 @@ mod launch;
 #[path = "shim/orders.rs"]
 mod orders;
 mod output;
+mod overlay;
 mod package;
 mod spare;
 mod swap;
@@ -21,9 +22,10 @@ mod tools;
 
 pub(crate) use builder::Builder;
 pub(crate) use code::{Code, Survey};
-pub(crate) use guest::{Compiled, Guest, Role};
+pub(crate) use guest::{Compiled, Guest, GuestKind};
 pub(crate) use launch::Launch;
-pub(crate) use output::{Diagnostic, Form, Output, Unit, expansions, rendered};
+pub(crate) use output::{Diagnostic, Output, Unit, UnitKind, expansions, rendered};
+pub(crate) use overlay::Overlay;
 pub(crate) use package::is_library;
-pub use package::{Package, Selection};
-pub(crate) use swap::{Swap, Variant};
+pub use package::{Package, PackageSelection};
+pub(crate) use swap::{Flavour, Swap};

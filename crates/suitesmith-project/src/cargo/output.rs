@@ -31,7 +31,7 @@ pub(crate) struct Output {
 #[derive(Debug, Clone)]
 pub(crate) struct Unit {
     pub target: Target,
-    pub form: Form,
+    pub form: UnitKind,
     /// Every file that went into it, as rustc named it, the root first.
     pub inputs: Vec<PathBuf>,
     pub(super) rustc: PathBuf,
@@ -40,7 +40,7 @@ pub(crate) struct Unit {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Form {
+pub(crate) enum UnitKind {
     /// A library, a binary or an example.
     Code,
     /// Tests with the standard harness.
@@ -131,9 +131,9 @@ impl Unit {
         Some(Self {
             target,
             form: match form {
-                "libtest" => Form::Libtest,
-                "custom" => Form::Custom,
-                _ => Form::Code,
+                "libtest" => UnitKind::Libtest,
+                "custom" => UnitKind::Custom,
+                _ => UnitKind::Code,
             },
             inputs: inputs.map(|it| it.replace("\\ ", " ").into()).collect(),
             rustc: rustc.into(),

@@ -14,7 +14,7 @@ use crate::process::tie;
 /// Which package to work on and how to build it, as Cargo's own flags say.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
-pub struct Selection {
+pub struct PackageSelection {
     /// `--manifest-path`. By default Cargo looks upwards from the current directory.
     pub manifest_path: Option<PathBuf>,
     /// `--package`.
@@ -33,7 +33,7 @@ pub struct Selection {
     pub jobs: Option<usize>,
 }
 
-impl Selection {
+impl PackageSelection {
     /// The package of this `Cargo.toml`, or of the one in this folder.
     pub fn at(path: impl Into<PathBuf>) -> Self {
         let path: PathBuf = path.into();
@@ -63,7 +63,7 @@ impl Selection {
 #[derive(Debug, Clone)]
 pub struct Package {
     pub(crate) metadata: cargo_metadata::Package,
-    pub(crate) selection: Selection,
+    pub(crate) selection: PackageSelection,
     pub(crate) workspace_root: PathBuf,
     pub(crate) target_directory: PathBuf,
     /// Cargo's `build-dir`, which is the target directory unless the user has moved it.
@@ -74,7 +74,7 @@ pub struct Package {
 
 impl Package {
     /// The package that the selection names, or else the only default member or the root package.
-    pub fn open(selection: &Selection) -> Result<Self, Error> {
+    pub fn open(selection: &PackageSelection) -> Result<Self, Error> {
         let metadata = metadata(selection)?;
         let members = metadata.workspace_packages();
         let names = || members.iter().map(|it| it.name.to_string()).collect();
@@ -99,14 +99,14 @@ impl Package {
     }
 
     /// Every member of the workspace. Each gets those of the selection's features that it has.
-    pub fn workspace(selection: &Selection) -> Result<Vec<Self>, Error> {
+    pub fn workspace(selection: &PackageSelection) -> Result<Vec<Self>, Error> {
         let metadata = metadata(selection)?;
         Self::several(&metadata, &metadata.workspace_packages(), selection)
     }
 
     /// The packages that `cargo test` would choose: the one that the selection names, or else every
     /// default member.
-    pub fn chosen(selection: &Selection) -> Result<Vec<Self>, Error> {
+    pub fn chosen(selection: &PackageSelection) -> Result<Vec<Self>, Error> {
         if selection.package.is_some() {
             return Ok(vec![Self::open(selection)?]);
         }
@@ -117,7 +117,7 @@ impl Package {
     fn several(
         workspace: &Metadata,
         members: &[&cargo_metadata::Package],
-        selection: &Selection,
+        selection: &PackageSelection,
     ) -> Result<Vec<Self>, Error> {
         let folders = folders(workspace);
         let new =
@@ -158,7 +158,7 @@ impl Package {
         workspace: &Metadata,
         members: &Arc<[PathBuf]>,
         package: &cargo_metadata::Package,
-        selection: &Selection,
+        selection: &PackageSelection,
     ) -> Self {
         let build_directory = workspace.build_directory.as_ref();
         Self {
@@ -221,9 +221,10 @@ impl Package {
     }
 
     /// The same package, with the targets that it has now.
-    pub(crate) fn reopened(&self) -> Result<Self, Error> {
+    #[doc(hidden)]
+    pub fn reopened(&self) -> Result<Self, Error> {
         let manifest_path = Some(self.metadata.manifest_path.clone().into());
-        Self::open(&Selection {
+        Self::open(&PackageSelection {
             manifest_path,
             package: Some(self.name().to_owned()),
             ..self.selection.clone()
@@ -263,7 +264,7 @@ fn folders(workspace: &Metadata) -> Arc<[PathBuf]> {
 }
 
 /// `cargo SUBCOMMAND`, with the flags that every subcommand takes.
-pub(super) fn cargo(selection: &Selection, subcommand: &str) -> Command {
+pub(super) fn cargo(selection: &PackageSelection, subcommand: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command
         .args([subcommand, "--color=never"])
@@ -274,7 +275,7 @@ pub(super) fn cargo(selection: &Selection, subcommand: &str) -> Command {
     command
 }
 
-fn metadata(selection: &Selection) -> Result<Metadata, Error> {
+fn metadata(selection: &PackageSelection) -> Result<Metadata, Error> {
     let mut command = cargo(selection, "metadata");
     command.args(["--format-version=1", "--no-deps"]);
     if let Some(path) = &selection.manifest_path {

@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::Package;
 use super::orders::{Key, Orders};
+use super::{Overlay, Package};
 use crate::error::Error;
 use crate::files::digest;
-use crate::overlay::Overlay;
 
 /// The builds of one package that are kept side by side, so that each stays fresh.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Variant {
+pub(crate) enum Flavour {
     /// The package's own tests, with probes.
     Probes,
     /// The same with mutants.
@@ -23,7 +22,7 @@ pub(crate) enum Variant {
     GenerateWithoutProbes,
 }
 
-impl Variant {
+impl Flavour {
     /// The folder for its own files.
     pub fn folder(self, package: &Package) -> PathBuf {
         package.directory().join(match self {
@@ -37,7 +36,7 @@ impl Variant {
     }
 
     /// Cargo names each build by a hash of its profile. A setting that changes nothing else, and
-    /// for this package alone, gives each variant its own files over the same dependencies.
+    /// for this package alone, gives each flavour its own files over the same dependencies.
     pub(super) fn profile(self, package: &Package) -> [String; 2] {
         const DEFAULT_CODEGEN_UNITS: u8 = 16;
         let (name, units) = (package.name(), DEFAULT_CODEGEN_UNITS + 1 + self as u8);
@@ -58,10 +57,10 @@ impl Variant {
     }
 }
 
-/// How one variant is compiled.
+/// How one flavour is compiled.
 #[derive(Debug)]
 pub(crate) struct Swap {
-    pub variant: Variant,
+    pub flavour: Flavour,
     overlay: Overlay,
     runtime: PathBuf,
     /// The folder that the code takes for its package's, if that is not the real one.
@@ -71,13 +70,13 @@ pub(crate) struct Swap {
 
 impl Swap {
     pub(super) fn new(
-        variant: Variant,
+        flavour: Flavour,
         overlay: Overlay,
         runtime: PathBuf,
         home: Option<PathBuf>,
     ) -> Self {
         Self {
-            variant,
+            flavour,
             overlay,
             runtime,
             home,
@@ -103,7 +102,7 @@ impl Swap {
         orders.add(Key::Overlay, self.overlay.root().display());
         orders.add(Key::Workspace, self.overlay.workspace().display());
         orders.add(Key::Runtime, self.runtime.display());
-        orders.add_all(Key::SwapFlag, self.variant.flags());
+        orders.add_all(Key::SwapFlag, self.flavour.flags());
         // A test may run Cargo in the copy, which must get the same build.
         for key in [Key::Home, Key::Package] {
             orders.add_all(key, self.home.iter().map(|it| it.display()));

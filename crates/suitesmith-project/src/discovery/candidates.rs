@@ -1,8 +1,8 @@
 //! Choosing types for generic parameters.
 
-use super::library::{Generics, Parameter};
-use super::solver::{Answer, Solver};
-use super::ty::{Bindings, Head, Ty};
+use crate::library::{Answer, Solver};
+use crate::library::{Generics, Parameter};
+use crate::syntax::{Bindings, Head, Ty};
 
 /// The most instantiations of one function, and the most that the solver is unsure of.
 const MAX_SOLUTIONS: usize = 12;
@@ -160,7 +160,7 @@ impl Search<'_> {
         if self.solver.library.is_local_trait(bound) {
             return Some(self.own_implementors(bound));
         }
-        let std = |path: &str, args: &[Ty]| Ty::named(&format!("std::{path}"), args.to_vec());
+        let std = |path: &str, args: &[Ty]| Ty::std(path, args.to_vec());
         let byte = Ty::primitive("u8");
         let argument = bound
             .first_arg()

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::candidates::{Solution, solve};
-use super::library::{Function, Generics, Impl, Library};
-use super::regions::name_elided;
-use super::solver::{Answer, Solver};
-use super::ty::{Bindings, Head, Name, STATIC, Ty};
+use super::regions::{lifetimes, name_elided};
+use crate::library::{Answer, Solver};
+use crate::library::{Function, Generics, Impl, Library};
+use crate::syntax::{Bindings, Head, Name, STATIC, Ty};
 
 /// The most instantiations of one generic type, and how deep they may nest.
 const MAX_PER_TYPE: usize = 8;
@@ -19,7 +19,7 @@ pub struct Declaration<'a> {
     /// The subject of the impl, in place of that of `within`.
     pub subject: Option<Ty>,
     generics: Generics,
-    inputs: Vec<Ty>,
+    pub inputs: Vec<Ty>,
     output: Ty,
 }
 
@@ -43,11 +43,7 @@ impl<'a> Declaration<'a> {
             .map(|it| Self::new(library, None, it))
             .collect();
         for within in &library.impls {
-            let declared = within
-                .of
-                .as_ref()
-                .and_then(|of| library.traits.get(of.path()?));
-            let provided = declared.iter().flat_map(|it| &it.provided);
+            let provided = library.provided(within).iter();
             let inherited =
                 provided.filter(|it| within.functions.iter().all(|own| own.name != it.name));
             let functions = within.functions.iter().chain(inherited);
@@ -58,43 +54,28 @@ impl<'a> Declaration<'a> {
 
     fn new(library: &Library, within: Option<&'a Impl>, function: &'a Function) -> Self {
         let subject = within.map(|it| name_elided(&it.subject, "self"));
-        let mut context: Bindings = subject
-            .iter()
-            .map(|it| ("Self".into(), it.clone()))
-            .collect();
-        let mut generics = within.map(|it| it.generics.clone()).unwrap_or_default();
-        if let Some((within, of)) = within.and_then(|it| Some((it, it.of.as_ref()?)))
+        let own = binding_self(subject.as_ref());
+        let mut context = own.clone();
+        if let Some(Impl {
+            of: Some(of),
+            functions,
+            ..
+        }) = within
             && let Some(declared) = of.path().and_then(|path| library.traits.get(path))
-            && !within
-                .functions
-                .iter()
-                .any(|own| std::ptr::eq(own, function))
+            && !functions.iter().any(|it| std::ptr::eq(it, function))
         {
             let arguments = of.args.iter().chain(subject.iter().cycle()).cloned();
             context.extend(declared.parameters.iter().cloned().zip(arguments));
         }
-        let own: Bindings = context
-            .iter()
-            .filter(|(name, _)| &***name == "Self")
-            .map(|(a, b)| (a.clone(), b.clone()))
-            .collect();
-        let filled =
-            |pair: &(Ty, Ty), with: &Bindings| (pair.0.substitute(with), pair.1.substitute(with));
-        generics.predicates = generics
-            .predicates
-            .iter()
-            .map(|it| filled(it, &own))
-            .collect();
-        generics.predicates.extend(
-            function
-                .generics
+        let mut generics = Generics::default();
+        let outer = within.map(|it| (&it.generics, &own));
+        for (part, with) in outer.into_iter().chain([(&function.generics, &context)]) {
+            let filled = |(ty, bound): &(Ty, Ty)| (ty.substitute(with), bound.substitute(with));
+            generics
                 .predicates
-                .iter()
-                .map(|it| filled(it, &context)),
-        );
-        generics
-            .parameters
-            .extend(function.generics.parameters.iter().cloned());
+                .extend(part.predicates.iter().map(filled));
+            generics.parameters.extend_from_slice(&part.parameters);
+        }
         Self {
             within,
             function,
@@ -107,10 +88,6 @@ impl<'a> Declaration<'a> {
                 .collect(),
             output: function.output.substitute(&context),
         }
-    }
-
-    pub fn inputs(&self) -> &[Ty] {
-        &self.inputs
     }
 
     /// The first of the crate's generic types in the signature.
@@ -145,8 +122,8 @@ impl<'a> Declaration<'a> {
         for (subject, bound) in predicates {
             let (subject, bound) = (subject.substitute(&labelled), bound.substitute(&labelled));
             // `I: IntoIterator<Item = T>` and the like tie two parameters' borrows together.
-            for long in super::regions::lifetimes(&subject) {
-                let shorter = super::regions::lifetimes(&bound).into_iter();
+            for long in lifetimes(&subject) {
+                let shorter = lifetimes(&bound).into_iter();
                 outlives.extend(
                     shorter
                         .filter(|it| &**it != STATIC)
@@ -156,26 +133,21 @@ impl<'a> Declaration<'a> {
         }
         labelled.retain(|name, _| !name.starts_with('\''));
         let concrete = |ty: &Ty| solver.normalise(&ty.substitute(&labelled));
+        let of = self.within.and_then(|it| it.of.as_ref());
         Instance {
             declaration: self,
             subject: self.subject.as_ref().map(concrete),
-            of: self.within.and_then(|it| it.of.as_ref()).map(|of| {
-                concrete(
-                    &of.substitute(
-                        &self
-                            .subject
-                            .iter()
-                            .map(|it| ("Self".into(), it.clone()))
-                            .collect(),
-                    ),
-                )
-            }),
+            of: of.map(|of| concrete(&of.substitute(&binding_self(self.subject.as_ref())))),
             inputs: self.inputs.iter().map(concrete).collect(),
             output: concrete(&self.output),
             outlives,
             bindings,
         }
     }
+}
+
+fn binding_self(subject: Option<&Ty>) -> Bindings {
+    Bindings::from_iter(subject.map(|it| ("Self".into(), it.clone())))
 }
 
 /// The instances of each declaration, in the same order.

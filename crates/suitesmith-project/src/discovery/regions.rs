@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use suitesmith_core::api::{Flow, Loan};
 
-use super::ty::{ELIDED, Head, Name, STATIC, Ty};
+use crate::syntax::{ELIDED, Head, Name, STATIC, Ty};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Flows {

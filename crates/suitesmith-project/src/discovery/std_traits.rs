@@ -2,123 +2,110 @@
 
 use suitesmith_core::api::Kind;
 
-use super::call::{Call, Input, View};
-use super::functions::is_ambiguous;
 use super::instances::Instance;
-use super::library::Library;
-use super::spelling::Speller;
-use super::ty::{Head, Ty};
+use super::resolution::{has_inherent, is_ambiguous};
+use crate::library::Library;
+use crate::model::{Call, Input, Observer, Panics, Role};
+use crate::syntax::{Expr, Ty};
 
-const OPERATORS: [(&str, &str); 16] = [
-    ("add", "+"),
-    ("sub", "-"),
-    ("mul", "*"),
-    ("div", "/"),
-    ("rem", "%"),
-    ("bitand", "&"),
-    ("bitor", "|"),
-    ("bitxor", "^"),
-    ("shl", "<<"),
-    ("shr", ">>"),
-    ("eq", "=="),
-    ("ne", "!="),
-    ("lt", "<"),
-    ("le", "<="),
-    ("gt", ">"),
-    ("ge", ">="),
+/// Each method with its operator, and with that of its `_assign` form.
+const ARITHMETIC: [(&str, &str, &str); 10] = [
+    ("add", "+", "+="),
+    ("sub", "-", "-="),
+    ("mul", "*", "*="),
+    ("div", "/", "/="),
+    ("rem", "%", "%="),
+    ("bitand", "&", "&="),
+    ("bitor", "|", "|="),
+    ("bitxor", "^", "^="),
+    ("shl", "<<", "<<="),
+    ("shr", ">>", ">>="),
 ];
 
 /// Gives `None` for a method that is called like any other.
 pub fn calls(library: &Library, instance: &Instance<'_>, base: &Call) -> Option<Vec<Call>> {
     let (of, subject) = (instance.of.as_ref()?, instance.subject.as_ref()?);
     let (name, method) = (of.std_name()?, base.stem.as_str());
-    let speller = Speller::for_tests(library);
-    let with = |code: &str| Call {
-        code: code.to_owned(),
+    let with = |code: Expr| Call {
+        code,
         ..base.clone()
     };
-    // Indexing and division panic by convention, though few say so.
-    let excused = |call: Call| Call {
-        panics: Some("index out of bounds, or zero".to_owned()),
-        ..call
+    let indexing = |code: Expr| Call {
+        panics: Panics::OnMissingIndex,
+        ..with(code).pinned(false)
     };
-    let operator = |method: &str| {
-        OPERATORS
-            .iter()
-            .find(|(own, _)| *own == method)
-            .map(|(_, it)| it)
-    };
-    let assigning = method.strip_suffix("_assign").and_then(operator);
-    let own = speller.qualifier(subject);
-    Some(vec![match (name, method) {
-        (_, "fmt") => return Some(formats(name, base)),
-        ("Drop" | "Termination" | "Future", _)
-        | (_, "assert_receiver_is_total_eq" | "assert_fields_are_eq") => {
-            return Some(Vec::new());
+    let item = Expr::receiver().index(Expr::argument(1));
+    if let Some(code) = operator(name, method) {
+        let mut call = with(code).pinned(false);
+        if call.panics == Panics::Unknown && ["Div", "Rem"].iter().any(|it| name.starts_with(it)) {
+            call.panics = Panics::OnZero;
         }
-        ("PartialEq" | "PartialOrd", _) if operator(method).is_some() => {
-            with(&format!("$p0 {} $p1", operator(method)?)).unpinned()
-        }
-        ("Div" | "Rem", _) => excused(with(&format!("$v0 {} $v1", operator(method)?)).unpinned()),
-        _ if operator(method).is_some() => {
-            with(&format!("$v0 {} $v1", operator(method)?)).unpinned()
-        }
-        _ if assigning.is_some() => excused(with(&format!("$p0 {}= $a1", assigning?)).unpinned()),
-        ("Neg", _) => with("-$v0").unpinned(),
-        ("Not", _) => with("!$v0").unpinned(),
-        ("Deref", _) => with("&*$p0"),
-        ("DerefMut", _) => with("&mut *$p0"),
-        ("Index", _) => excused(with("&$r0[$a1]").unpinned()),
+        return Some(vec![call]);
+    }
+    Some(match (name, method) {
+        (_, "fmt") => formats(name, base),
+        ("Drop" | "Termination" | "Future", _) => Vec::new(),
+        (_, "assert_receiver_is_total_eq" | "assert_fields_are_eq") => Vec::new(),
+        ("Deref", _) => vec![with(Expr::place(0).unary("*").unary("&"))],
+        ("DerefMut", _) => vec![with(Expr::place(0).unary("*").unary("&mut "))],
+        ("Index", _) => vec![indexing(item.unary("&"))],
         ("IndexMut", _) => {
-            let place = excused(with("&mut $r0[$a1]").unpinned());
-            let mut assignment = Call {
-                code: "$r0[$a1] = $a2".to_owned(),
-                ..place.clone()
-            };
-            let ty = base.output.referent()?.0.clone();
-            assignment.inputs.push(Input {
-                name: "value".to_owned(),
-                ty,
-                pinned: true,
-            });
+            let mut assignment = indexing(item.clone().binary("=", Expr::argument(2)));
+            assignment
+                .inputs
+                .push(Input::new("value", base.output.referent()?.0));
             assignment.output = Ty::unit();
-            return Some(vec![place, assignment.of_kind(Kind::Assignment)]);
+            vec![
+                indexing(item.unary("&mut ")),
+                assignment.of_kind(Kind::Assignment),
+            ]
         }
-        ("FromStr", _) if !is_ambiguous(library, instance) => Call {
-            stem: "parse".to_owned(),
-            ..with(&format!("$v0.parse::<{}>()", speller.ty(subject)))
-        },
+        ("FromStr", _) if !is_ambiguous(library, instance) => {
+            let mut call = with(
+                Expr::operand(0)
+                    .method("parse", [])
+                    .with_types(vec![subject.clone()]),
+            );
+            call.stem = "parse".to_owned();
+            vec![call]
+        }
         ("From" | "TryFrom" | "FromIterator", _) if !has_inherent(library, subject, method) => {
-            Call {
-                traits: of.path().map(Into::into).into_iter().collect(),
-                ..with(&format!("{own}::{method}($a0)")).unpinned()
-            }
+            let mut call = with(Expr::associated(subject, method).call(Expr::arguments(1)));
+            call.traits.extend(of.path().map(Into::into));
+            vec![call.pinned(false)]
         }
         ("Extend", "extend") if !has_inherent(library, subject, method) => {
-            with("$r0.extend($a1)").unpinned()
+            vec![with(Expr::receiver().method(method, [Expr::argument(1)])).pinned(false)]
         }
         ("Hash", "hash") => {
             // The hash itself may change with any Rust release.
-            let mut call = with("hash_of($a0) == hash_of($a1)");
-            call.inputs[1] = Input {
-                name: "other".to_owned(),
-                ..call.inputs[0].clone()
-            };
+            let hash = |position: usize| Expr::token("hash_of").call([Expr::argument(position)]);
+            let mut call = with(hash(0).binary("==", hash(1)));
+            call.inputs[1] = Input::new("other", &call.inputs[0].ty);
             call.output = Ty::primitive("bool");
-            call.unpinned()
+            vec![call.pinned(false)]
         }
         _ => return None,
-    }])
+    })
 }
 
-fn has_inherent(library: &Library, subject: &Ty, method: &str) -> bool {
-    let inherent = library
-        .impls
-        .iter()
-        .filter(|it| it.of.is_none() && it.subject.head == subject.head);
-    inherent
-        .flat_map(|it| &it.functions)
-        .any(|function| function.name == method)
+fn operator(name: &str, method: &str) -> Option<Expr> {
+    let comparison = |operator: &'static str| Expr::place(0).binary(operator, Expr::place(1));
+    let arithmetic = |method: &str| ARITHMETIC.iter().find(|(own, ..)| *own == method);
+    Some(match (name, method) {
+        ("PartialEq", "eq") => comparison("=="),
+        ("PartialEq", "ne") => comparison("!="),
+        ("PartialOrd", "lt") => comparison("<"),
+        ("PartialOrd", "le") => comparison("<="),
+        ("PartialOrd", "gt") => comparison(">"),
+        ("PartialOrd", "ge") => comparison(">="),
+        ("Neg", _) => Expr::operand(0).unary("-"),
+        ("Not", _) => Expr::operand(0).unary("!"),
+        _ => match method.strip_suffix("_assign") {
+            Some(plain) => Expr::place(0).binary(arithmetic(plain)?.2, Expr::argument(1)),
+            None => Expr::operand(0).binary(arithmetic(method)?.1, Expr::operand(1)),
+        },
+    })
 }
 
 fn formats(name: &str, base: &Call) -> Vec<Call> {
@@ -133,52 +120,48 @@ fn formats(name: &str, base: &Call) -> Vec<Call> {
         "UpperExp" => ("E", "upper_exp"),
         _ => return Vec::new(),
     };
-    let call = |stem: String, code: String| Call {
-        stem,
+    let call = |suffix: &str, code: Expr| Call {
+        stem: format!("{stem}{suffix}"),
         code,
         inputs: base.inputs[..1].to_vec(),
         output: Ty::string(),
         ..base.clone()
     };
-    let format = |suffix: &str, flags: &str| {
-        call(
-            format!("{stem}{suffix}"),
-            format!("format!(\"{{:{flags}{letter}}}\", $r0)"),
-        )
+    let arguments = |flags: &str| {
+        let colon = if flags.is_empty() && letter.is_empty() {
+            ""
+        } else {
+            ":"
+        };
+        [
+            Expr::text(&format!("{{{colon}{flags}{letter}}}")),
+            Expr::receiver(),
+        ]
     };
+    let format =
+        |(suffix, flags): (&str, &str)| call(suffix, Expr::macro_call("format", arguments(flags)));
     let mut all = vec![match name {
-        "Display" => call(stem.to_owned(), "$r0.to_string()".to_owned()).viewing(View::Display),
-        "Debug" => format("", "").viewing(View::Debug),
-        _ => format("", ""),
+        "Display" => call("", Expr::receiver().method(stem, [])).observing(Observer::Display),
+        "Debug" => format(("", "")).observing(Observer::Debug),
+        _ => format(("", "")),
     }];
-    if base.role != super::call::Role::Target {
+    if base.role != Role::Target {
         return all;
     }
-    all.push(format("_alternate", "#"));
+    all.push(format(("_alternate", "#")));
     if name == "Display" {
-        all.extend([
-            format("_padded", "12"),
-            format("_right", ">12"),
-            format("_centred", "*^12"),
-        ]);
-        all.push(format("_with_precision", ".2"));
+        all.extend([("_padded", "12"), ("_right", ">12"), ("_centred", "*^12")].map(format));
+        all.push(format(("_with_precision", ".2")));
     }
     // Only a writer that fills up reaches the error path of each `?`.
-    let spec = if letter.is_empty() {
-        String::new()
-    } else {
-        format!(":{letter}")
-    };
+    let text = Expr::macro_call("format_args", arguments(""));
     let mut bounded = call(
-        format!("{stem}_into_buffer"),
-        format!("fits($a1, format_args!(\"{{{spec}}}\", $r0))"),
+        "_into_buffer",
+        Expr::token("fits").call([Expr::argument(1), text]),
     );
-    let ty = Ty::leaf(Head::Bounded("usize", 0, 128));
-    bounded.inputs.push(Input {
-        name: "room".to_owned(),
-        ty,
-        pinned: true,
-    });
+    bounded
+        .inputs
+        .push(Input::new("room", &Ty::bounded("usize", 0, 128)));
     bounded.output = Ty::primitive("bool");
     all.push(bounded);
     all

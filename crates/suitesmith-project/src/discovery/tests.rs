@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use super::call::Role;
 use super::*;
+use crate::syntax::Node;
+use crate::{Error, library};
 
 fn recorded() -> Vec<Vec<u8>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/rustdoc");
@@ -18,7 +19,7 @@ fn every_format_gives_the_same_calls() {
     let models = Vec::from_iter(
         recorded()
             .iter()
-            .map(|it| discover(it, &|_| false).unwrap()),
+            .map(|it| discover(library::read(it).unwrap(), &|_| false)),
     );
     let calls =
         |model: &Model| Vec::from_iter(model.operations.iter().map(|it| format!("{:?}", it.call)));
@@ -26,14 +27,19 @@ fn every_format_gives_the_same_calls() {
         let targets = model.operations.iter().map(|it| &it.call);
         let targets = Vec::from_iter(targets.filter(|it| it.role == Role::Target));
         let find = |item: &str| targets.iter().find(|it| it.item == item).expect(item);
-        assert!(find("shapes::Pile::push").panics.is_some());
+        assert!(find("shapes::Pile::push").panics != crate::model::Panics::Unknown);
         assert_eq!(find("shapes::Pile::top").output.name(), "Option");
         assert!(
             find("<shapes::Shape as Area>::area")
                 .output
                 .is_primitive("u32")
         );
-        assert!(find("shapes::keep").deprecated && find("shapes::keep").code.contains("block_on"));
+        assert!(
+            find("shapes::keep").deprecated
+                && find("shapes::keep")
+                    .code
+                    .contains(&Node::Token("block_on".into()))
+        );
         assert!(model.refusals.contains_key("shapes::risky"));
         assert_eq!(calls(model), calls(&models[0]));
     }
@@ -45,9 +51,7 @@ fn a_format_that_has_moved_a_field_is_named() {
     let mut document: serde_json::Value = serde_json::from_slice(&recorded()[0]).unwrap();
     document["format_version"] = 999.into();
     let same = document.to_string();
-    assert!(discover(same.as_bytes(), &|_| false).is_ok());
-    let moved = discover(same.replace("\"sig\"", "\"signature\"").as_bytes(), &|_| {
-        false
-    });
+    assert!(library::read(same.as_bytes()).is_ok());
+    let moved = library::read(same.replace("\"sig\"", "\"signature\"").as_bytes());
     assert!(matches!(moved, Err(Error::RustdocFormat(999))));
 }

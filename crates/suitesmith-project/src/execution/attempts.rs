@@ -4,8 +4,9 @@ use suitesmith_core::sequence::Test;
 use suitesmith_core::trace::Trace;
 use suitesmith_runtime::record::Channels;
 
-use super::{End, Job, Workers};
-use crate::{Error, Subject};
+use super::Workers;
+use crate::error::Error;
+use crate::run::Job;
 
 /// What one test did.
 #[derive(Debug, Clone)]
@@ -23,30 +24,9 @@ impl Workers<'_> {
         let jobs: Vec<_> = tests.iter().map(Job::new).collect();
         let runs = self.try_out(&jobs, Channels::NONE)?.into_iter();
         let attempts = runs.map(|run| Attempt {
+            panic: run.panic_place().cloned(),
             trace: run.trace,
-            panic: match run.end {
-                End::Panicked { places, .. } => places.into_iter().next(),
-                _ => None,
-            },
         });
         Ok(attempts.collect())
-    }
-}
-
-impl Subject {
-    /// Whether a place that a panic names is in the library's code, or in code outside the
-    /// package. If not, it is in a test.
-    pub fn may_panic_at(&self, file: &str, line: u32) -> bool {
-        match self.file(file) {
-            Some(file) => self.table().functions.iter().any(|function| {
-                let span = function.span;
-                span.file as usize == file && (span.start.line..=span.end.line).contains(&line)
-            }),
-            None => !self
-                .package
-                .workspace_root
-                .join(file)
-                .starts_with(self.package.root()),
-        }
     }
 }

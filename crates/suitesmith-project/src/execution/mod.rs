@@ -1,17 +1,12 @@
-//! Running tests in worker processes, which may crash without harm to the search.
+//! Running a search's tests in workers, and learning from how they went.
 
 mod attempts;
-mod codec;
-mod lessons;
+mod calls;
+mod failures;
 mod mutant_pool;
-mod pool;
-mod run;
-mod verdict;
-mod worker;
+mod seeding;
+mod throttle;
 mod workers;
 
 pub use attempts::Attempt;
-pub(crate) use run::{End, Job, Run, Step};
-pub(crate) use verdict::{Failure, Verdict};
-pub(crate) use worker::Launcher;
 pub use workers::Workers;

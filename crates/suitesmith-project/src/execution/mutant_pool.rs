@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use suitesmith_core::sites::MutantId;
 use suitesmith_runtime::record::Channels;
 
-use super::pool::Pool;
-use super::{End, Job, Run};
 use crate::error::Error;
 use crate::parallel;
+use crate::run::{End, Job, Run};
 use crate::subject::Subject;
+use crate::worker::Pool;
 
 /// How many runs the same processes serve.
 const RUNS: usize = 8192;

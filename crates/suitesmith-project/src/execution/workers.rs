@@ -1,28 +1,27 @@
 //! The executor that a search uses.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
-use suitesmith_core::sequence::{Sequences, Statement, Test};
+use suitesmith_core::sequence::{Sequences, Test};
 use suitesmith_core::sites::MutantId;
-use suitesmith_core::trace::{Call, CallResult, Ending, Trace};
+use suitesmith_core::trace::{Ending, Trace};
 use suitesmith_core::{Constant, ExecutionError, Executor};
 use suitesmith_runtime::record::Channels;
 use suitesmith_runtime::wire::Look;
 
-use super::lessons::Lessons;
+use super::calls;
+use super::failures::Failures;
 use super::mutant_pool::MutantPool;
-use super::pool::Pool;
-use super::{End, Failure, Job, Run, Step, Verdict};
+use super::seeding::DynamicSeeding;
+use super::throttle::Throttle;
 use crate::error::Error;
+use crate::oracle::{self, Verdict};
+use crate::run::{Job, Run};
 use crate::subject::{Skipped, Subject};
+use crate::worker::Pool;
 
 /// One test in this many shows its results, and one batch in this many its operands.
 const SAMPLE: u64 = 8;
-
-/// Tells failures apart well enough to keep one test for each: the kind, the file and line that a
-/// panic names, and the last site or function reached.
-type Signature = (Failure, Option<(String, u32)>, Option<u32>);
 
 /// Runs tests on a [`Subject`], in as many processes as the package has jobs.
 ///
@@ -30,17 +29,16 @@ type Signature = (Failure, Option<(String, u32)>, Option<u32>);
 /// [`sequences`](Self::sequences). Use it on one thread: its processes end with that thread.
 pub struct Workers<'a> {
     pub(crate) subject: &'a Subject,
-    /// The smallest test for each way in which tests have failed.
-    pub(crate) failures: BTreeMap<Signature, (Test, Run)>,
+    failures: Failures,
     pool: Pool<'a>,
     /// Kept apart, since a mutant may corrupt its process.
     mutant_pool: MutantPool<'a>,
-    /// For second opinions, from processes with other addresses and another time.
+    /// For second opinions, from processes with other addresses, another time and backtraces.
     witness_pool: Pool<'a>,
     sequences: Sequences,
-    lessons: Lessons<'a>,
+    throttle: Throttle,
     channels: Channels,
-    seeding: bool,
+    seeding: Option<DynamicSeeding<'a>>,
     executed: u64,
     batches: u64,
 }
@@ -54,26 +52,24 @@ impl<'a> Workers<'a> {
         if seeding {
             let program = &subject.instrumented.program;
             sequences.with_seeds(|seeds| {
-                program
-                    .constants()
-                    .iter()
-                    .for_each(|constant| seeds.add_constant(constant));
-                program
-                    .examples()
-                    .iter()
-                    .for_each(|example| seeds.add_example(example));
+                for constant in program.constants() {
+                    seeds.add_constant(constant);
+                }
+                for example in program.examples() {
+                    seeds.add_example(example);
+                }
             });
         }
         Self {
             subject,
-            failures: BTreeMap::new(),
+            failures: Failures::default(),
             pool: pool(),
             mutant_pool: MutantPool::new(subject),
-            witness_pool: pool(),
+            witness_pool: pool().with_backtraces(),
             sequences,
-            lessons: Lessons::new(subject),
+            throttle: Throttle::new(subject),
             channels: channels | Channels::HITS,
-            seeding,
+            seeding: seeding.then(|| DynamicSeeding::new(subject)),
             executed: 0,
             batches: 0,
         }
@@ -106,32 +102,8 @@ impl<'a> Workers<'a> {
 
     /// The subject's [`skipped`](Subject::skipped) items, and those of which no call came back.
     pub fn skipped(&self) -> Vec<Skipped> {
-        let operations = || (0..).zip(&self.subject.model.operations);
-        let ran: BTreeSet<&str> = operations()
-            .filter(|(id, _)| self.lessons.ran(*id))
-            .map(|(_, it)| &*it.call.item)
-            .collect();
-        let mut skipped = self.subject.skipped().to_vec();
-        for (operation, end) in self.lessons.hopeless() {
-            let reason = match end {
-                End::Forbidden => {
-                    "it changes files, sleeps, reads standard input, or uses processes or the network"
-                }
-                End::Exited => "it ends the process",
-                End::OutOfFuel | End::TimedOut => "it takes too long",
-                End::OutOfMemory => "it takes too much memory",
-                _ => "it aborts",
-            };
-            let item = &self.subject.call(operation).item;
-            if self.subject.api.operations()[operation as usize].target
-                && !ran.contains(item.as_str())
-            {
-                skipped.push(Skipped {
-                    item: item.clone(),
-                    reason: reason.to_owned(),
-                });
-            }
-        }
+        let mut skipped = self.throttle.hopeless(self.subject);
+        skipped.extend_from_slice(self.subject.skipped());
         skipped.sort();
         skipped.dedup_by(|a, b| a.item == b.item);
         skipped
@@ -164,16 +136,16 @@ impl<'a> Workers<'a> {
         self.executed += jobs.len() as u64;
         let mut runs = self.pool.run(jobs, channels)?;
         for (job, run) in jobs.iter().zip(&mut runs) {
-            run.trace.ending = match self.subject.verdict(job.test, run) {
+            run.trace.ending = match oracle::verdict(self.subject, job.test, run) {
                 Verdict::Passed => Ending::Completed,
-                Verdict::Meant => Ending::Panicked,
+                Verdict::ExpectedPanic => Ending::Panicked,
                 Verdict::Unfit => Ending::Failed,
-                Verdict::Failed(failure) => {
-                    self.note(failure, job.test, run);
+                Verdict::Failed(kind) => {
+                    self.failures.note(self.subject, kind, job.test, run);
                     Ending::Failed
                 }
             };
-            self.add_calls(job.test, run);
+            calls::add_to_trace(self.subject, job.test, run);
         }
         Ok(runs)
     }
@@ -184,128 +156,42 @@ impl<'a> Workers<'a> {
         jobs: &[Job<'_>],
         mut more: Channels,
     ) -> Result<Vec<Run>, Error> {
-        let wanted: Vec<bool> = self.sequences.with_seeds(|seeds| {
-            let is_wanted = |job: &Job<'_>| {
-                !job.test
-                    .statements
-                    .iter()
-                    .filter_map(Statement::operation)
-                    .any(|it| seeds.is_shunned(it))
-            };
-            jobs.iter()
-                .map(|job| is_wanted(job) && self.lessons.can_afford(job.test))
+        let allowed: Vec<usize> = self.sequences.with_seeds(|seeds| {
+            (0..jobs.len())
+                .filter(|it| self.throttle.allows(jobs[*it].test, seeds))
                 .collect()
         });
-        let chosen: Vec<Job<'_>> = jobs
-            .iter()
-            .zip(&wanted)
-            .filter(|(_, wanted)| **wanted)
-            .map(|(job, _)| *job)
-            .collect();
-        if self.seeding && self.batches.is_multiple_of(SAMPLE) {
+        if self.seeding.is_some() && self.batches.is_multiple_of(SAMPLE) {
             more |= Channels::OPERANDS;
         }
         self.batches += 1;
-        let runs = self.run(&chosen, self.channels | more)?;
+        let chosen = Vec::from_iter(allowed.iter().map(|it| jobs[*it]));
+        let done = self.run(&chosen, self.channels | more)?;
+        let mut refused = Run::default();
+        refused.trace.ending = Ending::Failed;
+        let mut runs = vec![refused; jobs.len()];
         self.sequences.with_seeds(|seeds| {
-            for (job, run) in chosen.iter().zip(&runs) {
-                self.lessons.weigh(job.test, run, seeds);
-                if self.seeding {
-                    self.lessons.learn(job.test, run, seeds);
+            for (position, run) in allowed.into_iter().zip(done) {
+                self.throttle.weigh(jobs[position].test, &run, seeds);
+                if let Some(seeding) = &mut self.seeding {
+                    seeding.learn(jobs[position].test, &run, seeds);
                 }
+                runs[position] = run;
             }
         });
-        let mut runs = runs.into_iter();
-        let refused = || {
-            let mut run = Run::default();
-            run.trace.ending = Ending::Failed;
-            run
-        };
-        Ok(wanted
-            .iter()
-            .map(|wanted| {
-                wanted
-                    .then(|| runs.next())
-                    .flatten()
-                    .unwrap_or_else(refused)
-            })
-            .collect())
+        Ok(runs)
     }
 
-    fn add_calls(&self, test: &Test, run: &mut Run) {
-        let function = |site: u32| self.subject.table().sites[site as usize].function;
-        let calls = test
-            .statements
-            .iter()
-            .filter_map(Statement::operation)
-            .count() as u32;
-        (run.trace.cost.test_calls, run.trace.cost.test_others) =
-            (calls, test.statements.len() as u32 - calls);
-        for (statement, step) in test.statements.iter().zip(&run.steps) {
-            if let (
-                Some(operation),
-                Step::Done {
-                    entry: Some(entry),
-                    class,
-                    ..
-                },
-            ) = (statement.operation(), step)
-            {
-                let failed = *class == 1 && self.subject.is_fallible(operation);
-                let result = if failed {
-                    CallResult::Error
-                } else {
-                    CallResult::Returned(*class)
-                };
-                run.trace.calls.push(Call {
-                    function: function(*entry),
-                    result,
-                });
-            }
-        }
-        if let End::Panicked {
-            entry: Some(entry), ..
-        } = run.end
-        {
-            run.trace.calls.push(Call {
-                function: function(entry),
-                result: CallResult::Panicked,
-            });
-        }
-    }
-
-    fn note(&mut self, failure: Failure, test: &Test, run: &Run) {
-        let signature = match &run.end {
-            End::Panicked { places, .. } => (failure, places.first().cloned(), run.last_site),
-            _ => (
-                failure,
-                None,
-                run.last_site
-                    .map(|site| self.subject.table().sites[site as usize].function),
-            ),
-        };
-        let weight = |test: &Test| {
-            let is_large =
-                |it: &Statement| matches!(it, Statement::Primitive(_, value) if value.is_large());
-            (test.statements.iter().any(is_large), test.statements.len())
-        };
-        let test = Test::from(
-            test.statements[..test.statements.len().min(run.at.saturating_add(1))].to_vec(),
-        );
-        if self
-            .failures
-            .get(&signature)
-            .is_none_or(|(best, _)| weight(&test) < weight(best))
-        {
-            self.failures.insert(signature, (test, run.clone()));
-        }
+    /// The smallest test for each way in which tests have failed since the last call.
+    pub(crate) fn take_failures(&mut self) -> Vec<(Test, Run)> {
+        self.failures.take()
     }
 }
 
 impl Executor<Test> for Workers<'_> {
     fn execute(&mut self, tests: &[&Test]) -> Result<Vec<Trace>, ExecutionError> {
         let look = |number: u64| {
-            if self.seeding && number.is_multiple_of(SAMPLE) {
+            if self.seeding.is_some() && number.is_multiple_of(SAMPLE) {
                 Look::Values
             } else {
                 Look::Classes

@@ -6,8 +6,10 @@ use std::ops::Range;
 use cargo_metadata::Target;
 use suitesmith_core::sites::Operator;
 
-use super::{Exclusion, Executable, Harness, Kind, Options, Site, Test, TestId, libtest, targets};
-use crate::cargo::{Builder, Code, Form, Guest, Output, Role, Unit, Variant, rendered};
+use super::{
+    Exclusion, Executable, Harness, Kind, Options, Test, TestId, Workplace, libtest, targets,
+};
+use crate::cargo::{Builder, Code, Flavour, Guest, GuestKind, Output, Unit, UnitKind, rendered};
 use crate::files::lock;
 use crate::instrumented::{Instrumented, errors_in_source};
 use crate::memo::Memo;
@@ -26,17 +28,17 @@ impl Harness {
             return Err(Error::NeedsUnix);
         }
         targets::check(package, options)?;
-        let (variant, operators) = match options.mutants {
-            true => (Variant::Mutants, Operator::ALL),
-            false => (Variant::Probes, &[][..]),
+        let (flavour, operators) = match options.mutants {
+            true => (Flavour::Mutants, Operator::ALL),
+            false => (Flavour::Probes, &[][..]),
         };
-        let lock = lock(&variant.folder(package))?;
+        let lock = lock(&flavour.folder(package))?;
         let builder = builder(package, options)?;
         let _building = builder.lock()?;
         let mut instrumented = Instrumented::new(&builder, Code::LibraryAndBinaries, operators)?;
-        let site = Site::new(&builder, options, variant)?;
-        let mut swap = instrumented.swap(&builder, variant, site.home())?;
-        let memo = Memo::open(&variant.folder(package), &instrumented.survey.stamp)?;
+        let workplace = Workplace::new(&builder, options, flavour)?;
+        let mut swap = instrumented.swap(&builder, flavour, workplace.home())?;
+        let memo = Memo::open(&flavour.folder(package), &instrumented.survey.stamp)?;
         instrumented.compile(&builder, Code::LibraryAndBinaries, &mut swap, &memo)?;
 
         let mut harness = Self {
@@ -45,7 +47,7 @@ impl Harness {
             builder,
             instrumented,
             swap,
-            site,
+            workplace,
             executables: Vec::new(),
             tests: Vec::new(),
             homes: Vec::new(),
@@ -55,7 +57,7 @@ impl Harness {
         };
         if !harness.targets.is_empty() {
             let output = harness.compile_tests()?;
-            for unit in output.units.iter().filter(|it| it.form != Form::Code) {
+            for unit in output.units.iter().filter(|it| it.form != UnitKind::Code) {
                 harness.add_target(unit, &output)?;
             }
         }
@@ -65,13 +67,13 @@ impl Harness {
     /// Compiles `text` as one more integration test of the library, and gives its tests.
     pub fn add_source(&mut self, name: &str, text: &str) -> Result<Range<TestId>, Error> {
         const WHAT: &str = "the suite";
-        let folder = self.swap.variant.folder(self.package()).join("suites");
+        let folder = self.swap.flavour.folder(self.package()).join("suites");
         let root = folder.join(format!("suite_{}.rs", self.executables.len()));
         write_atomically(&root, text)?;
         let guest = Guest {
             what: WHAT,
             root: &root,
-            role: Role::Tests,
+            kind: GuestKind::Tests,
         };
         let building = self.builder.lock()?;
         let compiled = self.builder.guest(guest, Some(&self.swap))?;
@@ -80,7 +82,7 @@ impl Harness {
             what: WHAT,
             output: rendered(&compiled.diagnostics),
         })?;
-        let launch = self.site.relocate(launch);
+        let launch = self.workplace.relocate(launch);
         let executable =
             Executable::new(launch, Kind::Libtest, vec![text.to_owned()], self.sources());
         let file = Test {
@@ -127,7 +129,7 @@ impl Harness {
 
     fn add_target(&mut self, unit: &Unit, output: &Output) -> Result<(), Error> {
         let target = &unit.target;
-        if unit.form == Form::Custom {
+        if unit.form == UnitKind::Custom {
             let whole = self.test(target, target.name.clone());
             self.unrun.push((whole, Exclusion::CustomHarness));
             return Ok(());
@@ -137,7 +139,7 @@ impl Harness {
             target: file.file.clone(),
             output: "Cargo has built it, and did not say how it is run".to_owned(),
         })?;
-        let launch = self.site.relocate(launch.clone());
+        let launch = self.workplace.relocate(launch.clone());
         let workspace = &self.package().workspace_root;
         let texts = unit
             .inputs

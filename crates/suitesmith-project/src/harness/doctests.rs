@@ -28,7 +28,7 @@ impl Harness {
         if !self.package().library().is_ok_and(|it| it.doctest) {
             return Ok(first..first);
         }
-        let folder = self.swap.variant.folder(self.package()).join("doctests");
+        let folder = self.swap.flavour.folder(self.package()).join("doctests");
         let _ = fs::remove_dir_all(&folder);
         // The shim runs in place of each, so one that compiles fails just if it should panic.
         let building = self.builder.lock()?;
@@ -78,7 +78,7 @@ impl Harness {
                     let text = fs::read_to_string(&source)
                         .unwrap_or_default()
                         .replace("//", "");
-                    let launch = self.site.relocate(launch.clone());
+                    let launch = self.workplace.relocate(launch.clone());
                     self.add(
                         Executable::new(launch, kind, vec![text], self.sources()),
                         vec![test],

@@ -5,7 +5,7 @@ use std::process::{Command, ExitStatus};
 
 use cargo_metadata::Target;
 
-use super::{Outcome, SourceFile};
+use super::{Exit, SourceFile};
 use crate::cargo::Launch;
 
 /// Words that show that code may use files, sockets or other processes.
@@ -63,12 +63,12 @@ impl Executable {
         command
     }
 
-    pub fn outcome(&self, status: ExitStatus) -> Outcome {
+    pub fn exit(&self, status: ExitStatus) -> Exit {
         let should_panic = self.kind == Kind::Doctest { should_panic: true };
         match status.code() {
-            _ if status.success() != should_panic => Outcome::Passed,
-            Some(_) => Outcome::Failed,
-            None => Outcome::Crashed,
+            _ if status.success() != should_panic => Exit::Passed,
+            Some(_) => Exit::Failed,
+            None => Exit::Crashed,
         }
     }
 }

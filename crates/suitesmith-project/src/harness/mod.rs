@@ -3,9 +3,9 @@
 //! ```no_run
 //! use std::time::Duration;
 //! use suitesmith_project::harness::{Conditions, Harness, Options};
-//! use suitesmith_project::{Package, Selection};
+//! use suitesmith_project::{Package, PackageSelection};
 //!
-//! let harness = Harness::build(&Package::open(&Selection::default())?, &Options::default())?;
+//! let harness = Harness::build(&Package::open(&PackageSelection::default())?, &Options::default())?;
 //! let tests: Vec<_> = (0..harness.tests().len()).collect();
 //! let conditions = Conditions::new(Duration::from_secs(60));
 //! let runs = harness.each(&tests, |runner, &test| runner.run(&[test], &conditions))?;
@@ -19,10 +19,10 @@ mod libtest;
 mod record;
 mod run;
 mod runner;
-mod site;
 mod targets;
 mod tree;
 mod unprobed;
+mod workplace;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -39,9 +39,9 @@ use suitesmith_instrument::literals_in;
 pub use suitesmith_runtime::record::Channels;
 
 use self::executable::{Executable, Kind};
-pub use self::run::{Conditions, Outcome, Run};
+pub use self::run::{Conditions, Exit, Run};
 pub use self::runner::Runner;
-use self::site::Site;
+use self::workplace::Workplace;
 use crate::cargo::{Builder, Swap};
 use crate::instrumented::Instrumented;
 use crate::{Error, Package, parallel};
@@ -131,7 +131,7 @@ pub struct Harness {
     builder: Builder,
     instrumented: Instrumented,
     swap: Swap,
-    site: Site,
+    workplace: Workplace,
     /// The arguments of `cargo test` that choose the targets.
     targets: Vec<String>,
     /// Parts of the names of tests to leave out.
@@ -185,17 +185,17 @@ impl Harness {
 
     /// Whether mutants can write only to the copy, their temporary folder and the build folder.
     pub fn is_confined(&self) -> bool {
-        self.site.is_confined
+        self.workplace.is_confined
     }
 
     /// Whether tests run in a copy of the workspace.
     pub fn has_copy(&self) -> bool {
-        self.site.home().is_some()
+        self.workplace.home().is_some()
     }
 
     /// What the user should know about where tests run.
     pub fn warnings(&self) -> &[String] {
-        &self.site.warnings
+        &self.workplace.warnings
     }
 
     /// The tests that can be run.

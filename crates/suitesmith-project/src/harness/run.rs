@@ -37,7 +37,7 @@ impl Conditions {
 /// How a run ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Outcome {
+pub enum Exit {
     /// Every test passed.
     Passed,
     /// A test failed.
@@ -55,7 +55,7 @@ pub enum Outcome {
 #[non_exhaustive]
 pub struct Run {
     /// How it ended.
-    pub outcome: Outcome,
+    pub exit: Exit,
     /// What it and its subprocesses reached, even if it crashed or hung.
     pub trace: Trace,
     /// The fuel that it burnt.
@@ -70,12 +70,12 @@ pub struct Run {
 impl Run {
     /// Whether it passed.
     pub fn passed(&self) -> bool {
-        self.outcome == Outcome::Passed
+        self.exit == Exit::Passed
     }
 
     /// Whether it had to be stopped.
     pub fn is_endless(&self) -> bool {
-        matches!(self.outcome, Outcome::OutOfFuel | Outcome::Hung)
+        matches!(self.exit, Exit::OutOfFuel | Exit::Hung)
     }
 
     /// Whether it failed with words that tell of a refused write.
@@ -91,19 +91,19 @@ impl Run {
 
     /// The file and line of the first panic, if it failed with one.
     pub fn panic(&self) -> Option<(String, u32)> {
-        libtest::panic(&self.output).filter(|_| self.outcome == Outcome::Failed)
+        libtest::panic(&self.output).filter(|_| self.exit == Exit::Failed)
     }
 
     /// Why it failed. Two runs that fail alike give the same text.
     pub fn message(&self) -> String {
         let message = libtest::message(&self.output);
-        let plain = match self.outcome {
-            Outcome::Passed => "",
-            Outcome::OutOfFuel => "ran out of fuel",
-            Outcome::Hung => "did not end within the timeout",
+        let plain = match self.exit {
+            Exit::Passed => "",
+            Exit::OutOfFuel => "ran out of fuel",
+            Exit::Hung => "did not end within the timeout",
             _ if !message.is_empty() => &message,
-            Outcome::Crashed => "crashed",
-            Outcome::Failed => "failed",
+            Exit::Crashed => "crashed",
+            Exit::Failed => "failed",
         };
         plain.to_owned()
     }

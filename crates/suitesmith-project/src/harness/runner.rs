@@ -10,7 +10,7 @@ use suitesmith_runtime::record;
 use tempfile::TempDir;
 
 use super::record::Record;
-use super::{Conditions, Executable, Harness, Kind, Outcome, Run, TestId, tree};
+use super::{Conditions, Executable, Exit, Harness, Kind, Run, TestId, tree};
 use crate::Error;
 use crate::error::Doing;
 use crate::process::{Group, Keeper, Sandbox};
@@ -40,7 +40,7 @@ impl<'a> Runner<'a> {
             let path = folder.path().join(name);
             File::create_new(&path).doing("create", &path)
         };
-        let sandbox = harness.site.sandbox(folder.path());
+        let sandbox = harness.workplace.sandbox(folder.path());
         Ok(Self {
             sandbox: sandbox.doing("confine tests to", folder.path())?,
             harness,
@@ -70,7 +70,7 @@ impl<'a> Runner<'a> {
             let _shared = harness.floor.read().unwrap_or_else(PoisonError::into_inner);
             let run = self.once(executable, tests, conditions)?;
             let is_firm = run.passed() || run.is_endless() || !executable.does_io;
-            if is_firm && !harness.site.is_changed() {
+            if is_firm && !harness.workplace.is_changed() {
                 return Ok(run);
             }
             has_failed = !run.passed();
@@ -99,12 +99,12 @@ impl<'a> Runner<'a> {
         conditions: &Conditions,
     ) -> Result<Run, Error> {
         let harness = self.harness;
-        harness.site.restore()?;
+        harness.workplace.restore()?;
         let run = self.once(executable, tests, conditions)?;
-        if let ([test], None, true) = (tests, conditions.mutant, harness.site.is_changed()) {
+        if let ([test], None, true) = (tests, conditions.mutant, harness.workplace.is_changed()) {
             harness.homes[*test].writes.store(true, Ordering::Relaxed);
         }
-        harness.site.restore()?;
+        harness.workplace.restore()?;
         Ok(run)
     }
 
@@ -157,20 +157,20 @@ impl<'a> Runner<'a> {
         self.memory.rewind()?;
         self.memory.read_exact(&mut memory)?;
         let Record { trace, end } = Record::read(&memory, layout);
-        let outcome = match status {
+        let exit = match status {
             // A test that expects a panic would take the end of its fuel for one.
-            _ if end.out_of_fuel => Outcome::OutOfFuel,
-            None => Outcome::Hung,
-            Some(status) => executable.outcome(status),
+            _ if end.out_of_fuel => Exit::OutOfFuel,
+            None => Exit::Hung,
+            Some(status) => executable.exit(status),
         };
         let mut output = Vec::new();
-        if outcome != Outcome::Passed {
+        if exit != Exit::Passed {
             let start = self.output.metadata()?.len().saturating_sub(MAX_OUTPUT);
             self.output.seek(io::SeekFrom::Start(start))?;
             self.output.read_to_end(&mut output)?;
         }
         Ok(Run {
-            outcome,
+            exit,
             trace,
             fuel: end.fuel_used,
             elapsed,

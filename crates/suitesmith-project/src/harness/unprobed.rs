@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Conditions, Executable, Harness, Runner, TestId};
 use crate::Error;
-use crate::cargo::{Code, Variant};
+use crate::cargo::{Code, Flavour};
 
 /// A test that passes this often in a row has hardly done so by chance.
 const RUNS: usize = 3;
@@ -27,9 +27,9 @@ impl Harness {
         }
         let _alone = self.floor.write();
         let _building = self.builder.lock()?;
-        let swap = self
-            .instrumented
-            .swap(&self.builder, Variant::Unprobed, self.site.home())?;
+        let swap =
+            self.instrumented
+                .swap(&self.builder, Flavour::Unprobed, self.workplace.home())?;
         self.builder.code(Code::LibraryAndBinaries, Some(&swap))?;
         let output = self.builder.tests(Some(&swap), &self.targets)?;
         let output = output.or_build_error(self.package())?;
@@ -41,7 +41,7 @@ impl Harness {
                 continue;
             };
             let executable = Executable {
-                launch: self.site.relocate(launch.clone()),
+                launch: self.workplace.relocate(launch.clone()),
                 ..home(test).clone()
             };
             for _ in 0..RUNS {
@@ -54,7 +54,7 @@ impl Harness {
             }
             passing.push(test);
         }
-        // Binaries and shared libraries have one name for all variants.
+        // Binaries and shared libraries have one name for all flavours.
         let probed = self
             .builder
             .code(Code::LibraryAndBinaries, Some(&self.swap))?;

@@ -5,82 +5,90 @@ use std::collections::BTreeMap;
 
 use suitesmith_core::sequence::{Test, Variable, Variables};
 
-use super::claim::Claim;
-use super::examiner::Examiner;
-use super::needs::Need;
-use super::specimen::{Difference, Specimen};
-use crate::discovery::call::View;
+use super::analyser::Analyser;
+use super::observed::{Difference, ObservedTest};
+use crate::case::{Assertion, Requirement};
+use crate::model::Observer;
 
-/// The test without the views that nothing asserts on, and the claims that it makes.
+/// The test without the observers that nothing asserts on, and the assertions that it makes.
 pub(super) fn choose(
-    examiner: &Examiner<'_, '_>,
-    specimen: &Specimen,
-    needs: &[Need],
-) -> (Test, BTreeMap<Variable, Claim>) {
+    analyser: &Analyser<'_, '_>,
+    observed: &ObservedTest,
+    requirements: &[Requirement],
+) -> (Test, BTreeMap<Variable, Assertion>) {
     let mut choice = Choice {
-        examiner,
-        specimen,
+        analyser,
+        observed,
         asserted: Variables::default(),
         kept: Variables::default(),
     };
     let own: Vec<Variable> = choice
         .all()
-        .filter(|it| !specimen.views.contains(*it))
+        .filter(|it| !observed.observers.contains(*it))
         .collect();
     own.iter()
         .for_each(|variable| choice.kept.insert(*variable));
     choice.assert_outcomes(&own);
-    choice.assert_kills(needs);
+    choice.assert_kills(requirements);
     let renumbered =
         |variable: Variable| choice.kept.iter().filter(|it| *it < variable).count() as Variable;
-    let claims = choice
+    let assertions = choice
         .asserted
         .iter()
-        .filter_map(|it| Some((renumbered(it), choice.claim(it)?.clone())));
+        .filter_map(|it| Some((renumbered(it), choice.assertion(it)?.clone())));
     (
-        specimen.test.without(specimen.views - choice.kept),
-        claims.collect(),
+        observed.test.without(observed.observers - choice.kept),
+        assertions.collect(),
     )
 }
 
 struct Choice<'c, 'w, 'a> {
-    examiner: &'c Examiner<'w, 'a>,
-    specimen: &'c Specimen,
+    analyser: &'c Analyser<'w, 'a>,
+    observed: &'c ObservedTest,
     asserted: Variables,
     kept: Variables,
 }
 
 impl Choice<'_, '_, '_> {
     fn all(&self) -> impl Iterator<Item = Variable> + use<> {
-        0..self.specimen.test.statements.len() as Variable
+        0..self.observed.test.statements.len() as Variable
     }
 
-    fn claim(&self, variable: Variable) -> Option<&Claim> {
-        self.specimen.claims.get(usize::from(variable))?.as_ref()
+    fn assertion(&self, variable: Variable) -> Option<&Assertion> {
+        self.observed
+            .assertions
+            .get(usize::from(variable))?
+            .as_ref()
     }
 
-    /// The variable, then what it is a view of, and so on back to one of the test's own.
+    /// The variable, then what it is an observer of, and so on back to one of the test's own.
     fn lineage(&self, variable: Variable) -> impl Iterator<Item = Variable> {
-        let Specimen { test, views, .. } = self.specimen;
+        let ObservedTest {
+            test, observers, ..
+        } = self.observed;
         std::iter::successors(Some(variable), |it| {
             test.statements[usize::from(*it)]
                 .arguments()
                 .first()
                 .copied()
-                .filter(|_| views.contains(*it))
+                .filter(|_| observers.contains(*it))
         })
     }
 
     fn keep(&mut self, variable: Variable) {
         self.kept = self.kept | self.lineage(variable).collect();
-        self.asserted =
-            self.asserted | self.claim(variable).map(|_| variable).into_iter().collect();
+        self.asserted = self.asserted
+            | self
+                .assertion(variable)
+                .map(|_| variable)
+                .into_iter()
+                .collect();
     }
 
     /// Asserts on each result that is there only to be seen, and on what the last call changed.
     fn assert_outcomes(&mut self, own: &[Variable]) {
-        let test = &self.specimen.test;
-        let plan = test.plan(&self.examiner.subject.api).unwrap_or_default();
+        let test = &self.observed.test;
+        let plan = test.plan(&self.analyser.subject.api).unwrap_or_default();
         let used: Variables = own
             .iter()
             .flat_map(|it| test.statements[usize::from(*it)].arguments())
@@ -89,14 +97,14 @@ impl Choice<'_, '_, '_> {
         let last_action = own
             .iter()
             .copied()
-            .rfind(|it| !used.contains(*it) && self.view(*it).is_none());
+            .rfind(|it| !used.contains(*it) && self.observer(*it).is_none());
         for (&variable, step) in own
             .iter()
             .filter_map(|it| Some((it, plan.get(usize::from(*it))?)))
         {
             let changed = self
-                .examiner
-                .views
+                .analyser
+                .observers
                 .changed_by(&test.statements[usize::from(variable)], step.accesses());
             let is_last = last_action.is_none_or(|it| variable >= it);
             let result = self
@@ -122,14 +130,15 @@ impl Choice<'_, '_, '_> {
             .all()
             .filter(|it| *it >= from && self.lineage(*it).last() == Some(root));
         let ranked = candidates.filter_map(|it| {
-            let claim = self.claim(it)?;
+            let assertion = self.assertion(it)?;
             Some((
                 (
-                    !claim.is_whole(),
-                    self.view(it).filter(|view| *view >= View::Debug),
+                    !assertion.is_whole(),
+                    self.observer(it)
+                        .filter(|observer| *observer >= Observer::Debug),
                     Reverse(self.kills(it)),
-                    self.view(it),
-                    claim.weight(),
+                    self.observer(it),
+                    assertion.weight(),
                 ),
                 it,
             ))
@@ -137,45 +146,47 @@ impl Choice<'_, '_, '_> {
         ranked.min().map(|(_, variable)| variable)
     }
 
-    fn view(&self, variable: Variable) -> Option<View> {
-        self.examiner
+    fn observer(&self, variable: Variable) -> Option<Observer> {
+        self.analyser
             .subject
-            .call(self.specimen.test.statements[usize::from(variable)].operation()?)
-            .view
+            .call(self.observed.test.statements[usize::from(variable)].operation()?)
+            .observer
     }
 
-    /// How many mutants make its claim false.
+    /// How many mutants make its assertion false.
     fn kills(&self, variable: Variable) -> usize {
-        self.specimen
+        self.observed
             .kills
             .values()
-            .filter(|it| it.claims.contains(variable))
+            .filter(|it| it.assertions.contains(variable))
             .count()
     }
 
-    fn assert_kills(&mut self, needs: &[Need]) {
-        let length = self.specimen.test.statements.len();
-        let mut open: Vec<&Difference> = needs
+    fn assert_kills(&mut self, requirements: &[Requirement]) {
+        let length = self.observed.test.statements.len();
+        let mut open: Vec<&Difference> = requirements
             .iter()
-            .filter_map(|need| self.specimen.kills.get(&need.mutant()?))
+            .filter_map(|it| self.observed.kills.get(&it.mutant()?))
             .collect();
         loop {
             open.retain(|it| {
-                (it.claims & self.asserted).is_empty()
+                (it.assertions & self.asserted).is_empty()
                     && !it
                         .breaks
                         .is_some_and(|at| at >= length || self.kept.contains(at as Variable))
             });
             let gain = |variable: Variable| {
                 open.iter()
-                    .filter(|it| it.claims.contains(variable) || it.breaks == Some(variable.into()))
+                    .filter(|it| {
+                        it.assertions.contains(variable) || it.breaks == Some(variable.into())
+                    })
                     .count()
             };
             let worth = |variable: Variable| {
                 (
                     gain(variable),
                     self.kept.contains(variable),
-                    Reverse(self.view(variable)),
+                    Reverse(self.observer(variable)),
                     variable,
                 )
             };

@@ -1,9 +1,9 @@
-//! Chooses a few cheap tests that meet every need: greedy set cover.
+//! Chooses a few cheap tests that meet every requirement: greedy set cover.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
-/// The positions chosen, each with the needs for which it is the cheapest. None is redundant.
+/// The positions chosen, each with the requirements for which it is the cheapest. None is redundant.
 pub(super) fn cover<N: Ord + Copy>(sets: &[(Vec<N>, usize)]) -> BTreeMap<usize, Vec<N>> {
     let worth = |gain: usize, position: usize| {
         (
@@ -21,7 +21,7 @@ pub(super) fn cover<N: Ord + Copy>(sets: &[(Vec<N>, usize)]) -> BTreeMap<usize, 
         match sets[position]
             .0
             .iter()
-            .filter(|need| !counts.contains_key(need))
+            .filter(|it| !counts.contains_key(it))
             .count()
         {
             0 => {}
@@ -30,19 +30,19 @@ pub(super) fn cover<N: Ord + Copy>(sets: &[(Vec<N>, usize)]) -> BTreeMap<usize, 
                 sets[position]
                     .0
                     .iter()
-                    .for_each(|need| *counts.entry(*need).or_default() += 1);
+                    .for_each(|it| *counts.entry(*it).or_default() += 1);
                 chosen.push(position);
             }
         }
     }
     chosen.sort_by_key(|position| Reverse(sets[*position].1));
     chosen.retain(|position| {
-        let needs = &sets[*position].0;
-        let is_redundant = needs.iter().all(|need| counts[need] > 1);
-        needs
+        let requirements = &sets[*position].0;
+        let is_redundant = requirements.iter().all(|it| counts[it] > 1);
+        requirements
             .iter()
             .filter(|_| is_redundant)
-            .for_each(|need| *counts.entry(*need).or_default() -= 1);
+            .for_each(|it| *counts.entry(*it).or_default() -= 1);
         !is_redundant
     });
     let mut given = BTreeSet::new();
@@ -53,7 +53,7 @@ pub(super) fn cover<N: Ord + Copy>(sets: &[(Vec<N>, usize)]) -> BTreeMap<usize, 
                 .0
                 .iter()
                 .copied()
-                .filter(|need| given.insert(*need))
+                .filter(|it| given.insert(*it))
                 .collect(),
         )
     };

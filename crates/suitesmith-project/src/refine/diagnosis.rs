@@ -12,10 +12,11 @@ use suitesmith_core::sequence::Test;
 use suitesmith_core::sites::{MutantId, SiteId, SiteKind, SiteTable};
 use suitesmith_core::trace::Trace;
 
-use super::examiner::Examiner;
+use super::analyser::Analyser;
+use super::observed::ObservedTest;
 use super::selection::Chosen;
-use super::specimen::Specimen;
-use super::{Need, assertions, hunt, parts};
+use super::{assertions, hunt, parts};
+use crate::case::Requirement;
 use crate::error::Error;
 
 /// For each test that may be added, how many paths are shortlisted.
@@ -51,7 +52,7 @@ pub trait Picker {
     -> Vec<usize>;
 }
 
-impl Examiner<'_, '_> {
+impl Analyser<'_, '_> {
     /// The `chosen` tests, and at most `limit` more that are made from `wholes`.
     pub(super) fn extend(
         &mut self,
@@ -64,61 +65,61 @@ impl Examiner<'_, '_> {
         let own = self.as_written(&chosen)?;
         let mut tests = self.shortlist(wholes, &own, PATHS * limit, picker)?;
         tests.extend(self.neighbours(&chosen, rng)?);
-        let mut watched = self.watch(tests)?;
-        self.steady(&mut watched, 2)?;
-        let watched = Vec::from_iter(watched.into_iter().flatten().map(|it| (it, Vec::new())));
-        let candidates = self.as_written(&watched)?;
+        let mut observed = self.add_observers(tests)?;
+        self.remove_flaky(&mut observed, 2)?;
+        let observed = Vec::from_iter(observed.into_iter().flatten().map(|it| (it, Vec::new())));
+        let candidates = self.as_written(&observed)?;
 
         let picks = picker.pick(&self.evidence(&own), &self.evidence(&candidates), limit);
         let picked = picks.into_iter().filter_map(|it| candidates.get(it));
-        let added = Vec::from_iter(picked.map(|it| (it.clone(), it.needs().collect())));
+        let added = Vec::from_iter(picked.map(|it| (it.clone(), it.requirements().collect())));
         let added = self.minimise(&added)?;
         self.with_every_assertion(chosen.into_iter().chain(added))
     }
 
     /// Mutants that crash are left out, as they were tried on too few tests to be ranked.
-    fn evidence<'s>(&self, specimens: &'s [Specimen]) -> Vec<Evidence<'s>> {
+    fn evidence<'s>(&self, observed_tests: &'s [ObservedTest]) -> Vec<Evidence<'s>> {
         let is_known = |mutant: &MutantId| !self.workers.is_deadly(*mutant);
-        let each = specimens.iter().map(|it| Evidence {
+        let each = observed_tests.iter().map(|it| Evidence {
             trace: &it.run.trace,
             kills: it.kills.keys().copied().filter(is_known).collect(),
         });
         each.collect()
     }
 
-    /// Each test with only the views that it asserts through, and with all its kills.
-    fn as_written(&mut self, chosen: &[Chosen]) -> Result<Vec<Specimen>, Error> {
+    /// Each test with only the observers that it asserts through, and with all its kills.
+    fn as_written(&mut self, chosen: &[Chosen]) -> Result<Vec<ObservedTest>, Error> {
         let tests = chosen
             .iter()
-            .map(|(it, needs)| assertions::choose(self, it, needs).0);
-        let specimens = self.examine(tests.collect())?;
-        self.with_all_kills(specimens.into_iter().flatten().collect())
+            .map(|(it, requirements)| assertions::choose(self, it, requirements).0);
+        let observed_tests = self.analyse(tests.collect())?;
+        self.with_all_kills(observed_tests.into_iter().flatten().collect())
     }
 
     /// The parts of `wholes` whose paths best tell statements apart.
     fn shortlist(
         &mut self,
         wholes: Vec<Test>,
-        own: &[Specimen],
+        own: &[ObservedTest],
         limit: usize,
         picker: &dyn Picker,
     ) -> Result<Vec<Test>, Error> {
         let table = self.subject.table();
         let tests = wholes.into_iter().flat_map(|whole| {
-            let checks = parts::checks(self.subject, &self.views, &whole);
+            let checks = parts::checks(self.subject, &self.observers, &whole);
             checks.into_iter().chain([whole])
         });
-        let mut by_path: BTreeMap<Vec<SiteId>, Vec<Specimen>> = BTreeMap::new();
-        for specimen in self
-            .examine(tests.collect())?
+        let mut by_path: BTreeMap<Vec<SiteId>, Vec<ObservedTest>> = BTreeMap::new();
+        for observed in self
+            .analyse(tests.collect())?
             .into_iter()
             .flatten()
             .filter(can_fail)
         {
             by_path
-                .entry(path(table, &specimen))
+                .entry(path(table, &observed))
                 .or_default()
-                .push(specimen);
+                .push(observed);
         }
         let own = Vec::from_iter(own.iter().map(|it| path(table, it)));
         let (paths, mut rivals): (Vec<_>, Vec<_>) = by_path.into_iter().unzip();
@@ -139,13 +140,13 @@ impl Examiner<'_, '_> {
     fn neighbours(&mut self, chosen: &[Chosen], rng: &mut Rng) -> Result<Vec<Test>, Error> {
         let (sequences, table) = (self.workers.sequences(), self.subject.table());
         let mut tests = Vec::new();
-        for (specimen, needs) in chosen {
-            let wanted = BTreeSet::from_iter(needs.iter().filter_map(Need::mutant));
-            let shared = |it: &Specimen| it.infected().filter(|it| wanted.contains(it)).count();
-            let parent = specimen.base();
+        for (observed, requirements) in chosen {
+            let wanted = BTreeSet::from_iter(requirements.iter().filter_map(Requirement::mutant));
+            let shared = |it: &ObservedTest| it.infected().filter(|it| wanted.contains(it)).count();
+            let parent = observed.base();
             let children = (0..VARIATIONS).map(|_| hunt::child(&sequences, &parent, rng));
             let children = children.flat_map(|it| parts::independent(&self.subject.api, &it));
-            let children = self.examine(children.collect())?.into_iter().flatten();
+            let children = self.analyse(children.collect())?.into_iter().flatten();
             let mut children =
                 Vec::from_iter(children.filter(can_fail).filter(|it| shared(it) > 0));
             children.sort_by_cached_key(|it| (Reverse(shared(it)), it.cost()));
@@ -156,40 +157,48 @@ impl Examiner<'_, '_> {
         Ok(tests)
     }
 
-    /// Each test once, needed for all that it can kill without a further view.
+    /// Each test once, needed for all that it can kill without a further observer.
     fn with_every_assertion(
         &mut self,
         chosen: impl Iterator<Item = Chosen>,
     ) -> Result<Vec<Chosen>, Error> {
-        let (specimens, needs): (Vec<Specimen>, Vec<Vec<Need>>) = chosen.unzip();
+        let (observed_tests, requirements): (Vec<ObservedTest>, Vec<Vec<Requirement>>) =
+            chosen.unzip();
         let mut all: Vec<Chosen> = Vec::new();
-        for (specimen, mut needs) in self.with_all_kills(specimens)?.into_iter().zip(needs) {
-            let kills = specimen.kills.iter();
-            let own = kills.filter(|(_, it)| !(it.claims - specimen.views).is_empty());
-            needs.extend(own.map(|(mutant, _)| Need::Kill(*mutant)));
-            if all.iter().all(|(other, _)| other.test != specimen.test) {
-                all.push((specimen, needs));
+        for (observed, mut requirements) in self
+            .with_all_kills(observed_tests)?
+            .into_iter()
+            .zip(requirements)
+        {
+            let kills = observed.kills.iter();
+            let own = kills.filter(|(_, it)| !(it.assertions - observed.observers).is_empty());
+            requirements.extend(own.map(|(mutant, _)| Requirement::Kill(*mutant)));
+            if all.iter().all(|(other, _)| other.test != observed.test) {
+                all.push((observed, requirements));
             }
         }
         Ok(all)
     }
 
-    fn with_all_kills(&mut self, mut specimens: Vec<Specimen>) -> Result<Vec<Specimen>, Error> {
-        let infections = self.infections(&specimens).into_iter();
+    fn with_all_kills(
+        &mut self,
+        mut observed_tests: Vec<ObservedTest>,
+    ) -> Result<Vec<ObservedTest>, Error> {
+        let infections = self.infections(&observed_tests).into_iter();
         let pairs =
             infections.flat_map(|(mutant, all)| all.into_iter().map(move |it| (mutant, it)));
-        self.fill_matrix(&mut specimens, pairs.collect())?;
-        Ok(specimens)
+        self.fill_matrix(&mut observed_tests, pairs.collect())?;
+        Ok(observed_tests)
     }
 }
 
 /// A test that expects a panic passes under nearly any fault.
-fn can_fail(specimen: &Specimen) -> bool {
-    specimen.expected_panic().is_none()
+fn can_fail(observed: &ObservedTest) -> bool {
+    observed.expected_panic().is_none()
 }
 
-fn path(table: &SiteTable, specimen: &Specimen) -> Vec<SiteId> {
-    let sites = specimen.run.trace.hits.iter().map(|hit| hit.site);
+fn path(table: &SiteTable, observed: &ObservedTest) -> Vec<SiteId> {
+    let sites = observed.run.trace.hits.iter().map(|hit| hit.site);
     let sites = sites.filter(|site| table.sites[*site as usize].kind != SiteKind::Condition);
     Vec::from_iter(BTreeSet::from_iter(sites))
 }

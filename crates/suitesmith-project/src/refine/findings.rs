@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
 use suitesmith_core::sequence::{Statement, Test, Value};
 use suitesmith_runtime::record::Channels;
 use suitesmith_runtime::wire::Look;
 
-use super::claim::weight;
 use super::parts;
 use super::shrink::shrink;
+use crate::case::{Finding, FindingKind, weight};
 use crate::error::Error;
-use crate::execution::{End, Failure, Job, Run, Verdict, Workers};
+use crate::execution::Workers;
+use crate::oracle::{self, Verdict};
+use crate::run::{End, Job, Run};
 use crate::subject::Subject;
 
 /// How many failures of each cost are followed up, and for how many rounds they are shrunk.
@@ -19,37 +20,9 @@ const PANICS: (usize, usize) = (400, 1000);
 const DEATHS: (usize, usize) = (24, 80);
 const TIMEOUTS: (usize, usize) = (4, 2);
 
-/// Something that looks like a bug.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Finding {
-    /// What happens, such as `attempt to add with overflow`.
-    pub message: String,
-    /// The file in which it happens, or from which the standard library was called.
-    pub file: String,
-    /// The line in that file.
-    pub line: u32,
-    /// The name of the ignored test that shows it.
-    pub test: String,
-    /// The body of that test.
-    pub code: String,
-}
-
-impl Finding {
-    /// What marks its test.
-    pub(crate) fn attribute(&self) -> String {
-        format!(
-            "#[ignore = {:?}]",
-            format!("{}:{}: {}", self.file, self.line, self.message)
-        )
-    }
-}
-
 pub(super) fn gather(workers: &mut Workers<'_>) -> Result<Vec<(Test, Run, Finding)>, Error> {
     let subject = workers.subject;
-    let mut failures: Vec<(Test, Run)> = std::mem::take(&mut workers.failures)
-        .into_values()
-        .collect();
+    let mut failures = workers.take_failures();
     failures.sort_by_key(|(test, _)| size(test));
     // Nearly all of these have only been asked to do a great deal.
     failures.retain(|(test, run)| run.end != End::TimedOut || halved(test) == *test);
@@ -74,10 +47,12 @@ pub(super) fn gather(workers: &mut Workers<'_>) -> Result<Vec<(Test, Run, Findin
     for (test, run) in shrunk {
         if !is_matter_of_size(workers, &test, &run)?
             && let Some((file, line)) = place(workers, &test, &run)?
+            && let Some((kind, message)) = oracle::fault(subject, &test, &run)
         {
             let file = subject.table().files[file].clone();
             let finding = Finding {
-                message: message(&run),
+                kind,
+                message,
                 file: file.clone(),
                 line,
                 test: String::new(),
@@ -107,19 +82,18 @@ fn smallest(
 ) -> Result<Vec<(Test, Run)>, Error> {
     let subject = workers.subject;
     let mark = |test: &Test, run: &Run| {
-        let place = if let End::Panicked { places, .. } = &run.end {
-            places.first().cloned()
-        } else {
-            None
-        };
-        let function = run
-            .last_site
-            .map(|site| subject.table().sites[site as usize].function);
+        let function = run.last_site.map(|site| subject.function_at(site));
+        let (verdict, place) = (
+            oracle::verdict(subject, test, run),
+            run.panic_place().cloned(),
+        );
+        let is_out_of_memory = run.end == End::OutOfMemory;
         (
-            subject.verdict(test, run),
+            verdict,
+            is_out_of_memory,
             place,
             function,
-            subject.has_target(test),
+            subject.target(test).is_some(),
         )
     };
     let marks: Vec<_> = failures.iter().map(|(test, run)| mark(test, run)).collect();
@@ -133,7 +107,7 @@ fn smallest(
     Ok(shrunk
         .into_iter()
         .map(|(test, run)| (parts::executed(&test, &run), run))
-        .filter(|(test, _)| subject.has_target(test))
+        .filter(|(test, _)| subject.target(test).is_some())
         .collect())
 }
 
@@ -141,7 +115,9 @@ fn smallest(
 /// fails or has much to do.
 fn is_matter_of_size(workers: &mut Workers<'_>, test: &Test, run: &Run) -> Result<bool, Error> {
     let half = halved(test);
-    if half == *test || workers.subject.verdict(test, run) == Verdict::Failed(Failure::Panic) {
+    if half == *test
+        || oracle::verdict(workers.subject, test, run) == Verdict::Failed(FindingKind::Panic)
+    {
         return Ok(false);
     }
     let runs = workers.run(&[Job::new(&half)], Channels::NONE)?;
@@ -190,13 +166,8 @@ fn place(workers: &mut Workers<'_>, test: &Test, run: &Run) -> Result<Option<(us
             .find_map(named);
     }
     // A panic in code that a macro wrote names the call of the macro.
-    let is_in_function = |(file, line): &(usize, u32)| {
-        subject.table().functions.iter().any(|it| {
-            it.span.file as usize == *file && (it.span.start.line..=it.span.end.line).contains(line)
-        })
-    };
     Ok(place
-        .filter(is_in_function)
+        .filter(|&(file, line)| subject.is_in_function(file, line))
         .or_else(|| last_place(subject, run))
         .or(place))
 }
@@ -210,13 +181,4 @@ fn last_place(subject: &Subject, run: &Run) -> Option<(usize, u32)> {
         site.span
     };
     Some((span.file as usize, span.start.line))
-}
-
-fn message(run: &Run) -> String {
-    match &run.end {
-        End::Panicked { message, .. } => message.lines().next().unwrap_or("panics").to_owned(),
-        End::OutOfFuel | End::TimedOut => "hangs".to_owned(),
-        End::OutOfMemory => "runs out of memory".to_owned(),
-        _ => "aborts or overflows the stack".to_owned(),
-    }
 }

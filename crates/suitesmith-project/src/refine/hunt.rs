@@ -14,12 +14,12 @@ use suitesmith_core::{Rng, Variation};
 use suitesmith_runtime::record::Channels;
 use suitesmith_runtime::wire::Look;
 
-use super::examiner::Examiner;
-use super::needs::Need;
-use super::specimen::Specimen;
+use super::analyser::Analyser;
+use super::observed::ObservedTest;
 use super::{extremes, likeness, parts};
+use crate::case::Requirement;
 use crate::error::Error;
-use crate::execution::{Job, Run};
+use crate::run::{Job, Run};
 
 const MUTANTS_PER_ROUND: usize = 16;
 const CHILDREN: usize = 8;
@@ -35,28 +35,33 @@ pub(super) struct Hunt {
     sequences: Sequences,
     pools: BTreeMap<MutantId, Vec<Test>>,
     others: Vec<Test>,
-    met: BTreeSet<Need>,
+    met: BTreeSet<Requirement>,
     last: MutantId,
 }
 
 impl Hunt {
-    pub fn new(examiner: &Examiner<'_, '_>, specimens: &[Specimen]) -> Self {
-        let met: BTreeSet<Need> = specimens.iter().flat_map(Specimen::needs).collect();
-        let survivors = examiner
-            .infections(specimens)
+    pub fn new(analyser: &Analyser<'_, '_>, observed_tests: &[ObservedTest]) -> Self {
+        let met: BTreeSet<Requirement> = observed_tests
+            .iter()
+            .flat_map(ObservedTest::requirements)
+            .collect();
+        let survivors = analyser
+            .infections(observed_tests)
             .into_iter()
-            .filter(|(mutant, _)| !met.contains(&Need::Kill(*mutant)));
+            .filter(|(mutant, _)| !met.contains(&Requirement::Kill(*mutant)));
         let pool = |positions: Vec<usize>| {
             let spread = positions.iter().step_by(positions.len().div_ceil(POOL));
-            spread.map(|position| specimens[*position].base()).collect()
+            spread
+                .map(|position| observed_tests[*position].base())
+                .collect()
         };
         let pools = survivors
             .map(|(mutant, positions)| (mutant, pool(positions)))
             .collect();
         Self {
-            sequences: examiner.workers.sequences(),
+            sequences: analyser.workers.sequences(),
             pools,
-            others: specimens.iter().map(Specimen::base).collect(),
+            others: observed_tests.iter().map(ObservedTest::base).collect(),
             met,
             last: 0,
         }
@@ -66,22 +71,22 @@ impl Hunt {
         self.pools.len()
     }
 
-    /// Gives the tests that met a new need.
+    /// Gives the tests that met a new requirement.
     pub fn round(
         &mut self,
-        examiner: &mut Examiner<'_, '_>,
+        analyser: &mut Analyser<'_, '_>,
         rng: &mut Rng,
-    ) -> Result<Vec<Specimen>, Error> {
-        let (targets, tests) = self.promising(examiner, rng)?;
-        let watched = targets.into_iter().zip(examiner.watch(tests)?);
-        let (targets, mut specimens): (Vec<Option<MutantId>>, Vec<Specimen>) = watched
+    ) -> Result<Vec<ObservedTest>, Error> {
+        let (targets, tests) = self.promising(analyser, rng)?;
+        let observed = targets.into_iter().zip(analyser.add_observers(tests)?);
+        let (targets, mut observed_tests): (Vec<Option<MutantId>>, Vec<ObservedTest>) = observed
             .filter_map(|(target, it)| Some((target, it?)))
             .unzip();
         let mut pairs = Vec::new();
-        for (position, (target, specimen)) in targets.iter().zip(&specimens).enumerate() {
-            let survivors = specimen
+        for (position, (target, observed)) in targets.iter().zip(&observed_tests).enumerate() {
+            let survivors = observed
                 .infected()
-                .filter(|it| examiner.is_open(*it) && !self.met.contains(&Need::Kill(*it)));
+                .filter(|it| analyser.is_open(*it) && !self.met.contains(&Requirement::Kill(*it)));
             let (first, others): (Vec<MutantId>, Vec<MutantId>) =
                 survivors.partition(|it| Some(*it) == *target || !self.pools.contains_key(it));
             pairs.extend(
@@ -91,44 +96,52 @@ impl Hunt {
                     .map(|mutant| (mutant, position)),
             );
         }
-        for (&(mutant, position), has_impact) in
-            pairs.iter().zip(examiner.attack(&mut specimens, &pairs)?)
+        for (&(mutant, position), has_impact) in pairs
+            .iter()
+            .zip(analyser.run_mutants(&mut observed_tests, &pairs)?)
         {
             let pool = self.pools.entry(mutant).or_default();
             if pool.len() < POOL {
-                pool.push(specimens[position].base());
+                pool.push(observed_tests[position].base());
             } else if rng.random_bool(if has_impact { 0.5 } else { 0.1 }) {
-                pool[rng.random_range(FOUNDERS..POOL)] = specimens[position].base();
+                pool[rng.random_range(FOUNDERS..POOL)] = observed_tests[position].base();
             }
         }
-        let mut found: Vec<_> = specimens
+        let mut found: Vec<_> = observed_tests
             .into_iter()
-            .filter(|it| it.needs().any(|need| !self.met.contains(&need)))
+            .filter(|it| {
+                it.requirements()
+                    .any(|requirement| !self.met.contains(&requirement))
+            })
             .map(Some)
             .collect();
-        examiner.steady(&mut found, 3)?;
-        let mut found: Vec<Specimen> = found.into_iter().flatten().collect();
-        found.sort_by_key(Specimen::cost);
-        found.retain_mut(|specimen| {
-            let claims = &specimen.claims;
-            specimen.kills.retain(|_, it| {
-                it.breaks.is_some() || it.claims.iter().any(|it| claims[usize::from(it)].is_some())
+        analyser.remove_flaky(&mut found, 3)?;
+        let mut found: Vec<ObservedTest> = found.into_iter().flatten().collect();
+        found.sort_by_key(ObservedTest::cost);
+        found.retain_mut(|observed| {
+            let assertions = &observed.assertions;
+            observed.kills.retain(|_, it| {
+                it.breaks.is_some()
+                    || it
+                        .assertions
+                        .iter()
+                        .any(|it| assertions[usize::from(it)].is_some())
             });
             let before = self.met.len();
-            self.met.extend(specimen.needs());
+            self.met.extend(observed.requirements());
             self.met.len() > before
         });
         self.pools.retain(|mutant, _| {
-            examiner.is_open(*mutant) && !self.met.contains(&Need::Kill(*mutant))
+            analyser.is_open(*mutant) && !self.met.contains(&Requirement::Kill(*mutant))
         });
-        self.others.extend(found.iter().map(Specimen::base));
+        self.others.extend(found.iter().map(ObservedTest::base));
         Ok(found)
     }
 
     /// Children of the next survivors' tests, as far as they still infect them or cover more.
     fn promising(
         &mut self,
-        examiner: &mut Examiner<'_, '_>,
+        analyser: &mut Analyser<'_, '_>,
         rng: &mut Rng,
     ) -> Result<(Vec<Option<MutantId>>, Vec<Test>), Error> {
         let turn = self
@@ -161,14 +174,16 @@ impl Hunt {
                 ..Job::new(test)
             })
             .collect();
-        let runs = examiner.workers.try_out(&jobs, Channels::INFECTIONS)?;
+        let runs = analyser.workers.try_out(&jobs, Channels::INFECTIONS)?;
         let mut promises = |mutant: Option<MutantId>, run: &Run| {
-            let is_new = |needs: Vec<Need>| needs.iter().any(|need| !self.met.contains(need));
+            let is_new = |requirements: Vec<Requirement>| {
+                requirements.iter().any(|it| !self.met.contains(it))
+            };
             let passes =
                 run.trace.ending != suitesmith_core::trace::Ending::Failed && !run.is_heavy();
             passes
                 && (mutant.is_some_and(|it| run.trace.infections.contains(&(it, 0.0)))
-                    || is_new(examiner.aims.covered(examiner.subject.table(), &run.trace)))
+                    || is_new(analyser.aims.covered(analyser.subject.table(), &run.trace)))
         };
         let tried = children
             .iter()

@@ -1,20 +1,19 @@
 //! From the tests that a search kept to a few short ones with assertions.
 
+mod aims;
+mod analyser;
 mod assertions;
-pub(crate) mod claim;
 mod cover;
 mod diagnosis;
-mod examiner;
 mod extremes;
 mod findings;
 mod hunt;
 mod likeness;
-mod needs;
+mod observed;
+mod observers;
 mod parts;
 mod selection;
 mod shrink;
-mod specimen;
-mod views;
 
 use std::collections::BTreeSet;
 
@@ -23,18 +22,17 @@ use suitesmith_core::sequence::Test;
 use suitesmith_core::sites::MutantId;
 use suitesmith_runtime::record::Channels;
 
+pub use aims::Aims;
+use analyser::{Analyser, TRIES};
 pub use diagnosis::{Evidence, Picker};
-use examiner::{Examiner, TRIES};
-pub use findings::Finding;
 use hunt::Hunt;
-pub use needs::Aims;
-pub(crate) use needs::Need;
+use observed::ObservedTest;
 use selection::Chosen;
-use specimen::Specimen;
 
+use crate::case::{Expectation, Requirement, TestCase};
 use crate::error::Error;
 use crate::execution::Workers;
-use crate::suite::{Case, Expectation, Suite};
+use crate::suite::Suite;
 
 /// The most tests of the search on which a mutant is tried before it is hunted.
 const MOST_TRIES: usize = 16 * TRIES;
@@ -43,21 +41,21 @@ const TESTS_FOR_TWO: usize = 5;
 
 /// The tests of a search, on their way to being a [`Suite`].
 pub struct Draft<'w, 'a> {
-    examiner: Examiner<'w, 'a>,
-    specimens: Vec<Specimen>,
+    analyser: Analyser<'w, 'a>,
+    observed_tests: Vec<ObservedTest>,
 }
 
 impl<'w, 'a> Draft<'w, 'a> {
     /// Finds out what each test covers and which mutants the tests kill.
     pub fn new(workers: &'w mut Workers<'a>, tests: &[&Test], aims: Aims) -> Result<Self, Error> {
         workers.set_deadline(None);
-        let mut examiner = Examiner::new(workers, aims);
-        let parts = examiner.parts(tests)?;
-        let mut specimens = examiner.watch(parts)?;
-        examiner.steady(&mut specimens, 2)?;
+        let mut analyser = Analyser::new(workers, aims);
+        let parts = analyser.split_tests(tests)?;
+        let mut observed_tests = analyser.add_observers(parts)?;
+        analyser.remove_flaky(&mut observed_tests, 2)?;
         let mut draft = Self {
-            examiner,
-            specimens: specimens.into_iter().flatten().collect(),
+            analyser,
+            observed_tests: observed_tests.into_iter().flatten().collect(),
         };
         draft.find_killers()?;
         Ok(draft)
@@ -65,7 +63,7 @@ impl<'w, 'a> Draft<'w, 'a> {
 
     /// Tries each mutant on more and more tests, until one kills it.
     fn find_killers(&mut self) -> Result<(), Error> {
-        let mut waiting = self.examiner.infections(&self.specimens);
+        let mut waiting = self.analyser.infections(&self.observed_tests);
         let mut tried = 0;
         while !waiting.is_empty() && tried < MOST_TRIES {
             let wave = tried * 2 + 2;
@@ -76,18 +74,18 @@ impl<'w, 'a> Draft<'w, 'a> {
                     .take(wave)
                     .map(|it| (*mutant, *it))
             });
-            self.examiner
-                .attack(&mut self.specimens, &pairs.collect::<Vec<_>>())?;
+            self.analyser
+                .run_mutants(&mut self.observed_tests, &pairs.collect::<Vec<_>>())?;
             tried += wave;
             let killed: BTreeSet<&MutantId> = self
-                .specimens
+                .observed_tests
                 .iter()
                 .flat_map(|it| it.kills.keys())
                 .collect();
             waiting.retain(|mutant, positions| {
                 positions.len() > tried
                     && !killed.contains(mutant)
-                    && self.examiner.is_open(*mutant)
+                    && self.analyser.is_open(*mutant)
             });
         }
         Ok(())
@@ -100,17 +98,18 @@ impl<'w, 'a> Draft<'w, 'a> {
         rng: &mut Rng,
         mut proceed: impl FnMut(u64, usize) -> bool,
     ) -> Result<(), Error> {
-        let mut hunt = Hunt::new(&self.examiner, &self.specimens);
-        let before = self.examiner.workers.executed();
-        while proceed(self.examiner.workers.executed() - before, hunt.survivors()) {
-            self.specimens.extend(hunt.round(&mut self.examiner, rng)?);
+        let mut hunt = Hunt::new(&self.analyser, &self.observed_tests);
+        let before = self.analyser.workers.executed();
+        while proceed(self.analyser.workers.executed() - before, hunt.survivors()) {
+            self.observed_tests
+                .extend(hunt.round(&mut self.analyser, rng)?);
         }
         Ok(())
     }
 
     /// Chooses tests, minimises them, gives them assertions, and adds a test for each finding.
     pub fn finish(mut self) -> Result<Suite<'a>, Error> {
-        let chosen = self.examiner.select(&self.specimens)?;
+        let chosen = self.analyser.select(&self.observed_tests)?;
         self.suite(chosen)
     }
 
@@ -121,13 +120,13 @@ impl<'w, 'a> Draft<'w, 'a> {
         picker: &dyn Picker,
         rng: &mut Rng,
     ) -> Result<Suite<'a>, Error> {
-        let chosen = self.examiner.select(&self.specimens)?;
-        let plain = Suite::new(self.examiner.subject, self.cases(chosen.clone())?);
+        let chosen = self.analyser.select(&self.observed_tests)?;
+        let plain = Suite::new(self.analyser.subject, self.cases(chosen.clone())?);
         let most = plain.tests() * TESTS_FOR_TWO / 2;
         let limit = most.saturating_sub(chosen.len()).max(chosen.len() / 2);
-        let mut tests = self.examiner.parts(&Vec::from_iter(gathered))?;
-        tests.extend(self.specimens.iter().map(Specimen::base));
-        let chosen = self.examiner.extend(tests, chosen, limit, picker, rng)?;
+        let mut tests = self.analyser.split_tests(&Vec::from_iter(gathered))?;
+        tests.extend(self.observed_tests.iter().map(ObservedTest::base));
+        let chosen = self.analyser.extend(tests, chosen, limit, picker, rng)?;
         let mut suite = self.suite(chosen)?;
         suite.spread(most);
         Ok(suite)
@@ -135,33 +134,36 @@ impl<'w, 'a> Draft<'w, 'a> {
 
     fn suite(&mut self, chosen: Vec<Chosen>) -> Result<Suite<'a>, Error> {
         let mut cases = self.cases(chosen)?;
-        for (test, run, finding) in findings::gather(self.examiner.workers)? {
-            cases.push(Case::new(test, run, Expectation::Fails(finding)));
+        for (test, run, finding) in findings::gather(self.analyser.workers)? {
+            cases.push(TestCase::new(test, run, Expectation::Fails(finding)));
         }
-        Ok(Suite::new(self.examiner.subject, cases))
+        Ok(Suite::new(self.analyser.subject, cases))
     }
 
-    fn cases(&mut self, chosen: Vec<Chosen>) -> Result<Vec<Case>, Error> {
+    fn cases(&mut self, chosen: Vec<Chosen>) -> Result<Vec<TestCase>, Error> {
         let asserted: Vec<_> = chosen
             .iter()
-            .map(|(it, needs)| assertions::choose(&self.examiner, it, needs))
+            .map(|(it, requirements)| assertions::choose(&self.analyser, it, requirements))
             .collect();
-        let runs = self.examiner.run(
+        let runs = self.analyser.run(
             asserted.iter().map(|(test, _)| test),
             Channels::VECTORS | Channels::PATHS,
         )?;
-        let case = |(((test, claims), run), (specimen, mut needs)): (((Test, _), _), Chosen)| {
-            let met: BTreeSet<Need> = specimen.needs().collect();
-            needs.retain(|need| met.contains(need));
-            let expectation = specimen
+        let case = |(((test, assertions), run), (observed, mut requirements)): (
+            ((Test, _), _),
+            Chosen,
+        )| {
+            let met: BTreeSet<Requirement> = observed.requirements().collect();
+            requirements.retain(|it| met.contains(it));
+            let expectation = observed
                 .expected_panic()
                 .map_or(Expectation::Passes, |text| {
                     Expectation::Panics(text.to_owned())
                 });
-            Case {
-                claims,
-                needs,
-                ..Case::new(test, run, expectation)
+            TestCase {
+                assertions,
+                requirements,
+                ..TestCase::new(test, run, expectation)
             }
         };
         Ok(asserted

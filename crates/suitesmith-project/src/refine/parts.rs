@@ -3,8 +3,8 @@
 use suitesmith_core::api::Api;
 use suitesmith_core::sequence::{Access, Statement, Test, Variable, Variables};
 
-use super::views::Views;
-use crate::execution::Run;
+use super::observers::Observers;
+use crate::run::Run;
 use crate::subject::Subject;
 
 const MAX_LOOKS: usize = 3;
@@ -63,15 +63,15 @@ pub(super) fn independent(api: &Api, test: &Test) -> Vec<Test> {
 }
 
 /// One test for each thing that this one checks. Up to three looks at a value count as one thing.
-pub(super) fn checks(subject: &Subject, views: &Views<'_>, test: &Test) -> Vec<Test> {
+pub(super) fn checks(subject: &Subject, observers: &Observers<'_>, test: &Test) -> Vec<Test> {
     let (plan, used) = (test.plan(&subject.api).unwrap_or_default(), test.used());
     let mut groups: Vec<(Option<Variable>, Vec<Variable>)> = Vec::new();
     for ((variable, statement), step) in test.numbered().zip(&plan) {
         let Some(call) = statement.operation().map(|id| subject.call(id)) else {
             continue;
         };
-        if !used.contains(variable) && views.changed_by(statement, step.accesses()).is_empty() {
-            let seen = call.view.and(statement.arguments().first().copied());
+        if !used.contains(variable) && observers.changed_by(statement, step.accesses()).is_empty() {
+            let seen = call.observer.and(statement.arguments().first().copied());
             match groups.last_mut().filter(|(own, members)| {
                 seen.is_some() && *own == seen && members.len() < MAX_LOOKS
             }) {
@@ -100,7 +100,7 @@ pub(super) fn checks(subject: &Subject, views: &Views<'_>, test: &Test) -> Vec<T
                 .filter(|(_, it)| it.arguments().contains(&variable));
             if used.contains(variable)
                 && users.all(|(user, _)| removed.contains(user))
-                && views.changed_by(statement, step.accesses()).is_empty()
+                && observers.changed_by(statement, step.accesses()).is_empty()
             {
                 removed.insert(variable);
             }

@@ -4,7 +4,7 @@ use suitesmith_core::api::Api;
 use suitesmith_core::sequence::{Statement, Test, Value, Variable, Variables};
 
 use crate::error::Error;
-use crate::execution::Run;
+use crate::run::Run;
 
 const MAX_PASSES: u32 = 4;
 
@@ -103,28 +103,37 @@ impl Shrinker {
     fn advance(&mut self) -> Option<()> {
         if self.position == 0 {
             if self.literals {
-                (self.changed && self.passes < MAX_PASSES).then_some(())?;
-                (self.changed, self.passes) = (false, self.passes + 1);
+                if !self.changed || self.passes == MAX_PASSES {
+                    return None;
+                }
+                self.changed = false;
+                self.passes += 1;
             }
-            (self.literals, self.position) = (!self.literals, self.test.statements.len());
+            self.literals = !self.literals;
+            self.position = self.test.statements.len();
         }
-        (self.position, self.proposals, self.made) = (self.position.checked_sub(1)?, None, 0);
+        self.position = self.position.checked_sub(1)?;
+        self.proposals = None;
+        self.made = 0;
         Some(())
     }
 
     fn accept(&mut self, test: Test, run: Run) {
+        self.proposals = None;
         match &test.statements.get(self.position) {
             // Long lists of cuts are not worth starting again.
             Some(Statement::Primitive(_, Value::Text(_) | Value::Sequence(_))) if self.literals => {
-                (self.proposals, self.made) = (None, self.made - 1)
+                self.made -= 1
             }
-            _ if self.literals => (self.proposals, self.made) = (None, 0),
+            _ if self.literals => self.made = 0,
             _ => {
-                (self.proposals, self.position) =
-                    (Some(Vec::new()), self.position.min(test.statements.len()))
+                self.proposals = Some(Vec::new());
+                self.position = self.position.min(test.statements.len());
             }
         }
-        (self.test, self.run, self.changed) = (test, run, true);
+        self.test = test;
+        self.run = run;
+        self.changed = true;
     }
 
     fn simpler(&self, api: &Api) -> Vec<Proposal> {

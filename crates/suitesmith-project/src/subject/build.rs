@@ -7,18 +7,18 @@ use suitesmith_core::sequence::Sequences;
 use suitesmith_core::sites::FunctionId;
 use suitesmith_runtime::wire::fact;
 
-use super::{Scope, Skipped, Subject, skipped, worker};
+use super::{Scope, Skipped, Subject, skipped};
 use crate::cargo::{Builder, Code, Package, Swap};
-use crate::discovery::call::{Call, Role};
 use crate::discovery::discover;
-use crate::discovery::model::Model;
 use crate::error::{Doing, Error};
-use crate::execution::Launcher;
 use crate::files::lock;
 use crate::instrumented::Instrumented;
 use crate::memo::Memo;
+use crate::model::{Call, Model, Role};
 use crate::process::Confinement;
 use crate::scratch::Scratch;
+use crate::worker::{self, Launcher};
+use crate::{library, parallel};
 
 impl Subject {
     /// Builds everything, or as much as has changed since the last build.
@@ -29,20 +29,34 @@ impl Subject {
         package.library()?;
         let builder = Builder::for_guests(package)?;
         let _locks = [lock(&package.directory())?, builder.lock()?];
-        let library = Library::build(builder, scope)?;
+        let probed = Probed::build(builder, scope)?;
 
-        let mut model = discover(&library.describe()?, &|item| scope.excludes(item))?;
+        let description = probed.describe()?;
+        let read = || {
+            Ok(discover(library::read(&description)?, &|item| {
+                scope.excludes(item)
+            }))
+        };
+        let mut model = parallel::on_large_stack(read)?;
+        tracing::info!(
+            calls = model.operations.len(),
+            types = model.types.len(),
+            "discovered"
+        );
         let confinement = Confinement::new();
         scope.restrict(&mut model, confinement.is_complete(), |call| {
-            library.reaches_io(call)
+            probed.reaches_io(call)
         });
         let scratch = Scratch::new(&package.directory())?;
-        let launcher = library.link(&mut model, scratch.path(), confinement)?;
+        let launcher = probed.link(&mut model, scratch.path(), confinement)?;
 
         let faulty = |error| Error::Worker(format!("has a faulty model: {error}"));
         let api = model.api().map_err(faulty)?;
         let sequences = Sequences::new(api.clone());
-        let skipped = skipped::list(&model, &sequences);
+        let mut skipped = skipped::list(&model, &sequences);
+        skipped.extend(skipped::hidden_from_rustdoc(
+            &probed.instrumented.sources.files,
+        ));
         if sequences.targets().is_empty() {
             let reasons = skipped.iter().take(10).map(Skipped::to_string);
             return Err(Error::NothingCallable {
@@ -53,10 +67,10 @@ impl Subject {
         let calls = model.operations.iter().map(|it| &it.call);
         Ok(Self {
             package: package.clone(),
-            functions: calls.map(|call| library.function(call)).collect(),
+            functions: calls.map(|call| probed.function(call)).collect(),
             targets: sequences.targets().to_vec(),
-            builder: library.builder,
-            instrumented: library.instrumented,
+            builder: probed.builder,
+            instrumented: probed.instrumented,
             model,
             api,
             launcher,
@@ -67,22 +81,22 @@ impl Subject {
 }
 
 /// The library, built with probes.
-struct Library {
+struct Probed {
     builder: Builder,
     instrumented: Instrumented,
     swap: Swap,
     memo: Memo,
 }
 
-impl Library {
+impl Probed {
     fn build(builder: Builder, scope: &Scope) -> Result<Self, Error> {
-        let variant = scope.variant();
+        let flavour = scope.flavour();
         let mut instrumented = Instrumented::new(&builder, Code::Library, &scope.operators)?;
         let memo = Memo::open(
-            &variant.folder(&builder.package),
+            &flavour.folder(&builder.package),
             &instrumented.survey.stamp,
         )?;
-        let mut swap = instrumented.swap(&builder, variant, None)?;
+        let mut swap = instrumented.swap(&builder, flavour, None)?;
         instrumented.compile(&builder, Code::Library, &mut swap, &memo)?;
         Ok(Self {
             builder,

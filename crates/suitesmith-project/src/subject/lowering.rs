@@ -4,8 +4,8 @@ use suitesmith_core::api::OperationId;
 use suitesmith_instrument::{Options, ir, lower};
 
 use super::Subject;
-use crate::discovery::call::Role;
 use crate::error::Error;
+use crate::model::Role;
 
 impl Subject {
     /// The library's functions in the symbolic IR, with the ids of [`Self::table`].
@@ -29,12 +29,7 @@ impl Subject {
 
     /// Whether an operation only lends a vector as a slice, or a `String` as a `str`.
     pub fn lends(&self, operation: OperationId) -> bool {
-        let lenders = ["as_slice", "as_mut_slice", "as_str", "as_mut_str"];
-        let call = self
-            .model
-            .operations
-            .get(operation as usize)
-            .map(|it| &it.call);
-        call.is_some_and(|call| call.role == Role::Helper && lenders.contains(&&*call.stem))
+        let callee = self.model.operations.get(operation as usize);
+        callee.is_some_and(|it| it.call.role == Role::Lend)
     }
 }

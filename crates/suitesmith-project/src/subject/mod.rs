@@ -3,27 +3,24 @@
 mod build;
 mod lowering;
 mod scope;
-mod shims;
 mod skipped;
-mod worker;
 
 use std::fs;
 use std::path::Path;
 
 use suitesmith_core::api::{Api, Form, OperationId};
 use suitesmith_core::sequence::{Statement, Test};
-use suitesmith_core::sites::{FunctionId, Omission, SiteTable, Unmeasured};
+use suitesmith_core::sites::{FunctionId, Omission, SiteId, SiteTable, Unmeasured};
 use suitesmith_core::trace::Callable;
 
 pub use scope::Scope;
 pub use skipped::Skipped;
 
 use crate::cargo::{Builder, Package};
-use crate::discovery::call::{Call, Role};
-use crate::discovery::model::Model;
-use crate::execution::Launcher;
 use crate::instrumented::Instrumented;
+use crate::model::{Call, Callee, Model, Role};
 use crate::scratch::Scratch;
+use crate::worker::Launcher;
 
 /// A package's library, built for generating tests. One build serves any number of searches.
 #[derive(Debug)]
@@ -126,17 +123,53 @@ impl Subject {
         &self.model.operations[operation as usize].call
     }
 
-    /// Whether the last function that the test calls, other than to look at a value, is under test.
-    pub(crate) fn has_target(&self, test: &Test) -> bool {
-        let calls = test
-            .statements
+    pub(crate) fn calls<'a>(&'a self, test: &'a Test) -> impl Iterator<Item = &'a Call> {
+        test.statements
             .iter()
             .filter_map(Statement::operation)
-            .map(|id| &self.model.operations[id as usize]);
-        let mut functions = calls.filter(|it| it.call.role == Role::Target);
-        functions
-            .rfind(|it| it.core.target || it.call.view.is_none())
-            .is_some_and(|it| it.core.target)
+            .map(|id| self.call(id))
+    }
+
+    /// The last function that the test calls, other than to look at a value, if that is under test.
+    pub(crate) fn target(&self, test: &Test) -> Option<&Callee> {
+        let ids = test.statements.iter().filter_map(Statement::operation);
+        let mut functions = ids
+            .map(|id| &self.model.operations[id as usize])
+            .filter(|it| it.call.role == Role::Target);
+        let last = functions.rfind(|it| it.core.target || it.call.observer.is_none());
+        last.filter(|it| it.core.target)
+    }
+
+    pub(crate) fn function_at(&self, site: SiteId) -> FunctionId {
+        self.table().sites[site as usize].function
+    }
+
+    /// The position in the table of a file that a panic or a backtrace names.
+    pub(crate) fn file(&self, name: &str) -> Option<usize> {
+        self.instrumented.sources.position(name)
+    }
+
+    pub(crate) fn source_line(&self, file: &str, line: u32) -> Option<&str> {
+        let text = &self.instrumented.sources.files[self.file(file)?].text;
+        text.lines().nth(line.checked_sub(1)? as usize)
+    }
+
+    pub(crate) fn is_in_function(&self, file: usize, line: u32) -> bool {
+        let mut spans = self.table().functions.iter().map(|it| it.span);
+        spans.any(|it| it.file as usize == file && (it.start.line..=it.end.line).contains(&line))
+    }
+
+    /// Whether a place that a panic names is in the library's code, or in code outside the
+    /// package. If not, it is in a test.
+    pub fn may_panic_at(&self, file: &str, line: u32) -> bool {
+        match self.file(file) {
+            Some(file) => self.is_in_function(file, line),
+            None => !self
+                .package
+                .workspace_root
+                .join(file)
+                .starts_with(self.package.root()),
+        }
     }
 
     pub(crate) fn is_fallible(&self, operation: OperationId) -> bool {

@@ -3,9 +3,8 @@
 use regex::Regex;
 use suitesmith_core::sites::Operator;
 
-use crate::cargo::Variant;
-use crate::discovery::call::{Call, Role};
-use crate::discovery::model::Model;
+use crate::cargo::Flavour;
+use crate::model::{Call, Model, Role};
 
 /// What to build a [`Subject`](super::Subject) for.
 ///
@@ -40,11 +39,11 @@ impl Default for Scope {
 }
 
 impl Scope {
-    pub(super) fn variant(&self) -> Variant {
+    pub(super) fn flavour(&self) -> Flavour {
         match (self.probes, self.operators.is_empty()) {
-            (false, _) => Variant::GenerateWithoutProbes,
-            (true, true) => Variant::GenerateWithoutMutants,
-            (true, false) => Variant::Generate,
+            (false, _) => Flavour::GenerateWithoutProbes,
+            (true, true) => Flavour::GenerateWithoutMutants,
+            (true, false) => Flavour::Generate,
         }
     }
 

@@ -6,9 +6,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use suitesmith_core::sequence::Sequences;
 
-use crate::discovery::model::Model;
+use crate::model::Model;
+use suitesmith_instrument::SourceFile;
 
-/// A public item that no generated test calls.
+/// A public item that no generated test calls, or that has lost a test.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Skipped {
@@ -22,6 +23,18 @@ impl fmt::Display for Skipped {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}: {}", self.item, self.reason)
     }
+}
+
+/// rustdoc sets `cfg(doc)`, so we never learn of what that turns off.
+pub(super) fn hidden_from_rustdoc(sources: &[SourceFile]) -> impl Iterator<Item = Skipped> {
+    let lines = sources
+        .iter()
+        .flat_map(|file| (1..).zip(file.text.lines()).map(move |it| (file, it)));
+    let hidden = lines.filter(|(_, (_, line))| line.contains("[cfg(") && line.contains("not(doc)"));
+    hidden.map(|(file, (number, _))| Skipped {
+        item: format!("{}:{number}", file.path),
+        reason: "`cfg(not(doc))` hides it from rustdoc, which tells us the API".to_owned(),
+    })
 }
 
 pub(super) fn list(model: &Model, sequences: &Sequences) -> Vec<Skipped> {

@@ -3,19 +3,17 @@
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use suitesmith_core::api::{OperationId, TypeId};
+use suitesmith_core::api::{Kind, OperationId, TypeId};
 use suitesmith_core::sequence::{Access, Plan, Statement, Value, Variable};
 
-use super::expression::{Expression, Precedence};
-use super::imports::RESERVED;
 use super::literal::{Known, Literals};
+use super::variables::RESERVED;
 use super::{assertion, variables};
-use crate::discovery::call::{Call, Role};
-use crate::discovery::spelling::resolve_paths;
-use crate::discovery::ty::{Head, Name};
-use crate::refine::claim::weight;
+use crate::case::{TestCase, weight};
+use crate::model::{Call, Role};
+use crate::printer::Printer;
 use crate::subject::Subject;
-use crate::suite::Case;
+use crate::syntax::{Expr, Head, Node, Passing, Precedence, Stmt, last_segment};
 
 /// A longer expression gets a variable, as does a longer literal that is used twice.
 const LONG_EXPRESSION: usize = 60;
@@ -23,9 +21,9 @@ const LONG_LITERAL: usize = 16;
 
 #[derive(Debug, Default)]
 pub(super) struct Body {
-    /// Each line, with the statement whose claim it asserts.
-    pub lines: Vec<(String, Option<Variable>)>,
-    pub traits: BTreeSet<Name>,
+    /// Each line, with the variable that it asserts on.
+    pub lines: Vec<(Stmt, Option<Variable>)>,
+    /// Whether it needs a 64-bit `usize`.
     pub is_wide: bool,
 }
 
@@ -40,32 +38,24 @@ struct Use<'a> {
 
 struct Writer<'a> {
     subject: &'a Subject,
-    case: &'a Case,
+    case: &'a TestCase,
     plan: Plan,
     literals: Literals<'a>,
     names: BTreeMap<Variable, String>,
     taken: BTreeSet<String>,
     /// The previous call, if the next one is to contain it.
-    pending: Option<(Variable, Expression)>,
-    body: Body,
+    pending: Option<(Variable, Expr)>,
+    lines: Vec<(Stmt, Option<Variable>)>,
 }
 
-pub(super) fn write(subject: &Subject, case: &Case) -> Body {
-    let calls = case
-        .test
-        .statements
-        .iter()
-        .filter_map(Statement::operation)
-        .map(|id| subject.call(id));
-    let mut taken: BTreeSet<String> = RESERVED.iter().map(|it| (*it).to_owned()).collect();
+pub(super) fn write(subject: &Subject, case: &TestCase) -> Body {
     // A variable must not hide a function.
-    calls.for_each(|call| {
-        _ = resolve_paths(&call.code, |path| {
-            taken
-                .replace(last_segment(path).to_owned())
-                .unwrap_or_default()
-        })
-    });
+    let paths = |call: &Call| Printer::paths(&subject.model.library, |it| it.expr(&call.code));
+    let paths = Vec::from_iter(subject.calls(&case.test).flat_map(paths));
+    let taken = paths
+        .iter()
+        .map(|it| last_segment(it))
+        .chain(RESERVED.iter().copied());
     let mut writer = Writer {
         subject,
         case,
@@ -75,9 +65,9 @@ pub(super) fn write(subject: &Subject, case: &Case) -> Body {
             is_wide: Cell::new(false),
         },
         names: BTreeMap::new(),
-        taken,
+        taken: taken.map(str::to_owned).collect(),
         pending: None,
-        body: Body::default(),
+        lines: Vec::new(),
     };
     for (variable, statement) in case.test.numbered().take(writer.plan.len()) {
         match statement {
@@ -87,50 +77,57 @@ pub(super) fn write(subject: &Subject, case: &Case) -> Body {
     }
     Body {
         is_wide: writer.literals.is_wide.get(),
-        ..writer.body
+        lines: writer.lines,
     }
 }
 
-pub(super) fn last_segment(path: &str) -> &str {
-    path.rsplit("::").next().unwrap_or(path)
-}
-
 impl<'a> Writer<'a> {
+    fn statement(&self, variable: Variable) -> &'a Statement {
+        &self.case.test.statements[usize::from(variable)]
+    }
+
+    fn use_at(&self, statement: usize, position: usize) -> Option<Use<'a>> {
+        Some(Use {
+            statement,
+            position,
+            call: self
+                .subject
+                .call(self.statement(statement as Variable).operation()?),
+            access: *self.plan.get(statement)?.accesses().get(position)?,
+        })
+    }
+
     fn uses(&self, variable: Variable) -> Vec<Use<'a>> {
         let mut uses = Vec::new();
-        for (statement, (own, step)) in self.case.test.statements.iter().zip(&self.plan).enumerate()
-        {
-            let passed = own
+        for (number, statement) in self.case.test.statements.iter().enumerate() {
+            let passed = statement
                 .arguments()
                 .iter()
-                .zip(step.accesses())
                 .enumerate()
-                .filter(|(_, (it, _))| **it == variable);
-            uses.extend(passed.filter_map(|(position, (_, access))| {
-                Some(Use {
-                    statement,
-                    position,
-                    call: self.subject.call(own.operation()?),
-                    access: *access,
-                })
-            }));
+                .filter(|(_, it)| **it == variable);
+            uses.extend(passed.filter_map(|(position, _)| self.use_at(number, position)));
         }
         uses
     }
 
     /// Whether a borrow of the variable outlasts the line on which it is taken.
     fn is_held(&self, variable: Variable, at: &Use<'_>) -> bool {
-        let lends = self.case.test.statements[at.statement]
+        let (user, operations) = (at.statement as Variable, self.subject.api.operations());
+        let lends = self
+            .statement(user)
             .operation()
-            .is_some_and(|it| !self.subject.api.operations()[it as usize].loans.is_empty());
+            .is_some_and(|it| !operations[it as usize].loans.is_empty());
         self.plan[at.statement].held.contains(variable)
-            && (lends || self.case.test.used().contains(at.statement as Variable))
+            && (lends || self.case.test.used().contains(user))
     }
 
     fn known(&self, at: &Use<'_>) -> Known {
-        let is_argument = at.call.code.contains(&format!("$a{}", at.position));
+        let is_argument = at
+            .call
+            .code
+            .contains(&Node::Hole(at.position, Passing::Argument));
         match at.call.inputs[at.position].pinned && is_argument {
-            _ if self.case.style.is_plain => Known::Nothing,
+            _ if self.case.repairs.is_plain => Known::Nothing,
             true if matches!(at.access, Access::Copy | Access::Move) => Known::Coerced,
             true => Known::Exactly,
             false if at.position == 0 && !is_argument => Known::Nothing,
@@ -144,139 +141,116 @@ impl<'a> Writer<'a> {
             .iter()
             .map(|it| self.known(it))
             .fold(Known::Exactly, Known::max);
-        let expression = self.literals.write(id, value, known);
-        let is_receiver =
-            |it: &Use<'_>| it.position == 0 && it.call.has_receiver() && !ty.ty.is_scalar();
+        let expr = self.literals.write(id, value, known);
         let needs_name = |it: &Use<'_>| {
-            it.access == Access::BorrowMut
-                || self.is_held(variable, it)
-                || is_receiver(it) && expression.precedence == Precedence::Loose
+            let is_receiver = it.position == 0 && it.call.has_receiver() && !ty.ty.is_scalar();
+            let is_loose = expr.precedence() < Precedence::Unary;
+            it.access == Access::BorrowMut || self.is_held(variable, it) || is_receiver && is_loose
         };
         let is_shared = uses.len() > 1 && (!ty.core.copy || weight(value) > LONG_LITERAL);
         // Only the parameter tells a closure the types of its arguments.
-        if !matches!(ty.ty.head, Head::Closure { .. }) && (is_shared || uses.iter().any(needs_name))
-        {
-            self.bind(variable, &expression);
+        let is_closure = matches!(ty.ty.head, Head::Closure { .. });
+        if !is_closure && (is_shared || uses.iter().any(needs_name)) {
+            self.bind(variable, expr);
         }
     }
 
     fn apply(&mut self, variable: Variable, operation: OperationId, arguments: &[Variable]) {
         let (call, statement) = (self.subject.call(operation), usize::from(variable));
-        let dropped: Vec<String> = self.plan[statement]
-            .drops
-            .iter()
-            .filter_map(|it| self.names.get(&it).cloned())
-            .collect();
-        let is_alone = |inner: Variable| {
-            dropped.is_empty()
-                && arguments.contains(&inner)
-                && !arguments.iter().any(|it| self.names.contains_key(it))
-        };
-        if let Some((inner, expression)) = self.pending.take_if(|(inner, _)| !is_alone(*inner)) {
-            self.bind(inner, &expression);
-        }
-        self.body
-            .lines
-            .extend(dropped.iter().map(|name| (format!("drop({name});"), None)));
-        self.body.traits.extend(call.traits.iter().cloned());
-        let fill = |template: &str| {
-            Expression::filled(template, |form, position| {
-                self.argument(
-                    arguments[position],
-                    form,
-                    &Use {
-                        statement,
-                        position,
-                        call,
-                        access: self.plan[statement].accesses()[position],
-                    },
-                )
-            })
-        };
-        let expression = fill(&call.code);
-        let sides = call
-            .code
-            .split_once(" == ")
-            .map(|(left, right)| (fill(left), fill(right)));
+        self.make_way(statement, arguments);
+        let expr = call.code.filled(
+            &|position, passing| match self.use_at(statement, position) {
+                Some(at) => self.argument(arguments[position], passing, &at),
+                None => Expr::token("_"),
+            },
+        );
         self.pending = None;
-        let claim = self.case.claims.get(&variable);
-        if let (Some((left, right)), Some(claim), []) = (sides, claim, &self.uses(variable)[..]) {
-            let line = assertion::equality(&left, &right, claim, self.is_printable(operation));
-            return self.body.lines.push((line, Some(variable)));
-        }
+        let (assertion, uses) = (self.case.assertions.get(&variable), self.uses(variable));
         // In a place that is only read, `a[i]` and `*a` would call `Index` and `Deref` instead.
-        let is_mutable_place = call.code.starts_with("&mut ") && call.stem.ends_with("_mut");
-        let actual = match &self.uses(variable)[..] {
-            [] if claim.is_none() => return self.discard(call, statement, &expression),
-            uses if is_mutable_place && uses.iter().all(|it| !it.access.is_exclusive()) => {
-                self.bind(variable, &expression)
+        let is_mutable_place =
+            call.code.node == Node::Unary("&mut ") && call.stem.ends_with("_mut");
+        let actual = match (&uses[..], assertion) {
+            ([], Some(assertion)) if call.code.node == Node::Binary("==") => {
+                let line = assertion::equality(expr.args, assertion, self.is_printable(operation));
+                return self.lines.push((Stmt::Expr(line), Some(variable)));
             }
-            [] => expression,
-            [only] if claim.is_none() && self.may_inline(variable, &expression, only) => {
-                return self.pending = Some((variable, expression));
+            ([], None) => return self.discard(call, statement, expr),
+            _ if is_mutable_place && !uses.iter().any(|it| it.access.is_exclusive()) => {
+                self.bind(variable, expr)
             }
-            _ => self.bind(variable, &expression),
+            ([], _) => expr,
+            ([only], None) if self.may_inline(variable, &expr, only) => {
+                self.pending = Some((variable, expr));
+                return;
+            }
+            _ => self.bind(variable, expr),
         };
-        self.body.lines.extend(claim.map(|claim| {
-            (
-                assertion::write(&self.literals, &actual, claim),
-                Some(variable),
-            )
-        }));
+        let line = assertion.map(|it| assertion::write(&self.literals, actual, it));
+        self.lines
+            .extend(line.map(|it| (Stmt::Expr(it), Some(variable))));
+    }
+
+    /// Writes what must come before a call: the previous one, unless this contains it, and drops.
+    fn make_way(&mut self, statement: usize, arguments: &[Variable]) {
+        let drops = self.plan[statement].drops.iter();
+        let dropped = Vec::from_iter(drops.filter_map(|it| self.names.get(&it)).map(Expr::token));
+        let has_names = arguments.iter().any(|it| self.names.contains_key(it));
+        let is_apart =
+            |inner: Variable| has_names || !dropped.is_empty() || !arguments.contains(&inner);
+        if let Some((inner, expr)) = self.pending.take_if(|(inner, _)| is_apart(*inner)) {
+            self.bind(inner, expr);
+        }
+        let drops = dropped.into_iter().map(|it| Expr::token("drop").call([it]));
+        self.lines.extend(drops.map(|it| (Stmt::Expr(it), None)));
     }
 
     /// Whether `assert_eq!` could show both sides of a comparison.
     fn is_printable(&self, operation: OperationId) -> bool {
         let model = &self.subject.model;
-        let mut sides = self.subject.api.operations()[operation as usize]
-            .parameters
-            .iter();
+        let mut sides = model.operations[operation as usize].core.parameters.iter();
         self.subject.call(operation).stem == "hash" || sides.all(|it| model.ty(it.ty).comparable)
     }
 
-    fn may_inline(&self, variable: Variable, expression: &Expression, at: &Use<'_>) -> bool {
-        let length = resolve_paths(&expression.text, |path| last_segment(path).to_owned())
+    fn may_inline(&self, variable: Variable, expr: &Expr, at: &Use<'_>) -> bool {
+        let length = Printer::short(&self.subject.model.library)
+            .expr(expr)
             .chars()
             .count();
-        let is_short = length <= LONG_EXPRESSION && expression.precedence > Precedence::Loose;
-        let is_place = expression.borrowed().is_some();
-        !self.case.style.is_plain
-            && !self.is_held(variable, at)
-            && (is_short || is_place || matches!(at.call.role, Role::Unwrap(_) | Role::Collect))
-            && (at.call.kind != suitesmith_core::api::Kind::Assignment
-                || !matches!(at.access, Access::BorrowMut))
+        let is_short = length <= LONG_EXPRESSION && expr.precedence() >= Precedence::Unary;
+        let is_assigned = at.call.kind == Kind::Assignment && at.access == Access::BorrowMut;
+        let reads_well = is_short
+            || expr.borrowed().is_some()
+            || matches!(at.call.role, Role::Unwrap(_) | Role::Collect);
+        reads_well && !is_assigned && !self.case.repairs.is_plain && !self.is_held(variable, at)
     }
 
-    fn argument(&self, variable: Variable, form: char, at: &Use<'_>) -> Expression {
-        let value = match (
-            self.names.get(&variable),
-            &self.case.test.statements[usize::from(variable)],
-            &self.pending,
-        ) {
-            (Some(name), ..) => Expression::atom(name),
+    fn argument(&self, variable: Variable, passing: Passing, at: &Use<'_>) -> Expr {
+        let name = self.names.get(&variable);
+        let value = match (name, self.statement(variable), &self.pending) {
+            (Some(name), ..) => Expr::token(name),
             (_, Statement::Primitive(ty, value), _) => {
                 self.literals.write(*ty, value, self.known(at))
             }
-            (.., pending) => pending
-                .as_ref()
-                .map_or_else(|| Expression::atom("_"), |(_, it)| it.clone()),
+            (.., Some((_, pending))) => pending.clone(),
+            _ => Expr::token("_"),
         };
         let is_pinned = at.call.inputs[at.position].pinned;
-        match (form, at.access) {
-            ('r' | 'p', Access::Borrow | Access::BorrowMut) => value,
-            ('r', _) => value.borrowed().unwrap_or(value),
-            ('p', _) => value.dereferenced(),
-            (_, Access::Borrow) => value.prefixed("&"),
-            (_, Access::BorrowMut) => value.prefixed("&mut "),
-            (_, Access::Reborrow) if !is_pinned => value.dereferenced().prefixed("&"),
-            (_, Access::ReborrowMut) if !is_pinned && self.names.contains_key(&variable) => {
-                value.prefixed("&mut *")
+        match (passing, at.access) {
+            (Passing::Receiver | Passing::Place, Access::Borrow | Access::BorrowMut) => value,
+            (Passing::Receiver, _) => value.borrowed().unwrap_or(value),
+            (Passing::Place, _) => value.dereferenced(),
+            (_, Access::Borrow) => value.unary("&"),
+            (_, Access::BorrowMut) => value.unary("&mut "),
+            (_, Access::Reborrow) if !is_pinned => value.dereferenced().unary("&"),
+            (_, Access::ReborrowMut) if !is_pinned && name.is_some() => {
+                value.unary("*").unary("&mut ")
             }
             _ => value,
         }
     }
 
-    fn bind(&mut self, variable: Variable, expression: &Expression) -> Expression {
+    /// Gives the value a variable, which is what comes back.
+    fn bind(&mut self, variable: Variable, expr: Expr) -> Expr {
         let uses = self.uses(variable);
         let parameter = uses
             .iter()
@@ -284,36 +258,29 @@ impl<'a> Writer<'a> {
             .find(|name| *name != "self");
         let name = variables::name(
             self.subject,
-            &self.case.test.statements[usize::from(variable)],
+            self.statement(variable),
             parameter,
             &mut self.taken,
         );
-        let mutable = if uses.iter().any(|it| it.access == Access::BorrowMut) {
-            "mut "
+        let is_mutable = uses.iter().any(|it| it.access == Access::BorrowMut);
+        let pattern = if is_mutable {
+            format!("mut {name}")
         } else {
-            ""
+            name.clone()
         };
-        self.body
-            .lines
-            .push((format!("let {mutable}{name} = {};", expression.text), None));
+        self.lines.push((Stmt::Let(pattern, expr), None));
         self.names.insert(variable, name.clone());
-        Expression::atom(name)
+        Expr::token(name)
     }
 
-    fn discard(&mut self, call: &Call, statement: usize, expression: &Expression) {
-        let has_effect = self.plan[statement]
-            .accesses()
-            .iter()
-            .any(|it| matches!(it, Access::BorrowMut | Access::ReborrowMut));
-        let is_bare = call.output.is_unit()
-            || has_effect && !self.case.style.discards && call.output.std_name() != Some("Result");
-        self.body.lines.push((
-            format!(
-                "{}{};",
-                if is_bare { "" } else { "let _ = " },
-                expression.text
-            ),
-            None,
-        ));
+    fn discard(&mut self, call: &Call, statement: usize, expr: Expr) {
+        let mut accesses = self.plan[statement].accesses().iter();
+        let has_effect = accesses.any(|it| matches!(it, Access::BorrowMut | Access::ReborrowMut));
+        let must_use = self.case.repairs.discards || call.output.std_name() == Some("Result");
+        let line = match call.output.is_unit() || has_effect && !must_use {
+            true => Stmt::Expr(expr),
+            false => Stmt::Let("_".to_owned(), expr),
+        };
+        self.lines.push((line, None));
     }
 }

@@ -6,17 +6,16 @@ use heck::ToSnakeCase;
 use suitesmith_core::api::TypeId;
 use suitesmith_core::sequence::{Statement, Value, Variable};
 
-use crate::discovery::forms::Syntax;
-use crate::discovery::model::Model;
-use crate::refine::claim::part_types;
+use crate::case::TestCase;
+use crate::model::Model;
 use crate::subject::Subject;
-use crate::suite::Case;
+use crate::syntax::last_segment;
 
 /// The most characters of a literal that go into a name.
 const MAX_QUOTED: usize = 24;
 
 /// For a test of the call at `focus`. Any of them may be empty.
-pub(super) fn of(subject: &Subject, case: &Case, focus: Variable) -> [String; 4] {
+pub(super) fn of(subject: &Subject, case: &TestCase, focus: Variable) -> [String; 4] {
     let literals = || {
         case.test.statements.iter().filter_map(|it| match it {
             Statement::Primitive(ty, value) => Some((*ty, value)),
@@ -34,18 +33,18 @@ pub(super) fn of(subject: &Subject, case: &Case, focus: Variable) -> [String; 4]
 }
 
 /// Of the functions that the test does not call itself, the one that it is most needed for.
-fn helper(subject: &Subject, case: &Case) -> Option<String> {
+fn helper(subject: &Subject, case: &TestCase) -> Option<String> {
     let table = subject.table();
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    for site in case.needs.iter().filter_map(|need| need.site(table)) {
-        let function = &table.functions[table.sites[site as usize].function as usize];
-        *counts
-            .entry(function.name.rsplit("::").next()?)
-            .or_default() += 1;
+    for site in case.requirements.iter().filter_map(|it| it.site(table)) {
+        let function = &table.functions[subject.function_at(site) as usize];
+        *counts.entry(last_segment(&function.name)).or_default() += 1;
     }
     let is_called = |name: &str| {
         let suffix = format!("::{name}");
-        case.calls(subject).any(|call| call.item.ends_with(&suffix))
+        subject
+            .calls(&case.test)
+            .any(|call| call.item.ends_with(&suffix))
     };
     counts.retain(|name, _| !is_called(name));
     let (name, _) = counts.into_iter().max_by_key(|(_, count)| *count)?;
@@ -54,21 +53,21 @@ fn helper(subject: &Subject, case: &Case) -> Option<String> {
 
 /// The first variant of one of the crate's own enums.
 fn variant<'a>(model: &'a Model, id: TypeId, value: &Value) -> Option<&'a str> {
-    let ty = model.ty(id);
-    let own = match (&ty.syntax, value, ty.ty.std_name()) {
-        (Syntax::Variants(cases), Value::Variant(position, _), None) => {
-            cases.get(*position as usize)
-        }
-        _ => None,
-    };
-    let own = own.map(|case| &*case.name).filter(|name| !name.is_empty());
-    let mut parts = part_types(model, id, value).into_iter().zip(value.parts());
-    own.or_else(|| parts.find_map(|(ty, part)| variant(model, ty, part)))
+    let own = model
+        .alternative(id, value)
+        .filter(|it| !it.name.is_empty() && model.ty(id).ty.std_name().is_none());
+    let mut parts = model.parts(id, value).into_iter();
+    own.map(|it| &*it.name)
+        .or_else(|| parts.find_map(|(ty, part)| variant(model, ty, part)))
 }
 
 /// The call through which the last assertion looks.
-fn observer(subject: &Subject, case: &Case, focus: Variable) -> Option<String> {
-    let variable = case.claims.keys().next_back().filter(|it| **it != focus)?;
+fn observer(subject: &Subject, case: &TestCase, focus: Variable) -> Option<String> {
+    let variable = case
+        .assertions
+        .keys()
+        .next_back()
+        .filter(|it| **it != focus)?;
     let operation = case.test.statements[usize::from(*variable)].operation()?;
     Some(subject.call(operation).stem.clone())
 }

@@ -6,15 +6,9 @@ use std::collections::BTreeSet;
 pub(super) struct Gate(BTreeSet<String>);
 
 impl Gate {
-    pub fn new(features: &[String], is_wide: bool) -> Self {
-        let features = features
-            .iter()
-            .map(|feature| format!("feature = {feature:?}"));
-        Self(
-            features
-                .chain(is_wide.then(|| "target_pointer_width = \"64\"".to_owned()))
-                .collect(),
-        )
+    pub fn new(conditions: &BTreeSet<String>, is_wide: bool) -> Self {
+        let width = is_wide.then(|| "target_pointer_width = \"64\"".to_owned());
+        Self(conditions.iter().cloned().chain(width).collect())
     }
 
     /// The attribute for something that is needed under any of the gates.
@@ -45,20 +39,9 @@ mod tests {
 
     #[test]
     fn an_import_is_there_whenever_one_of_its_users_is() {
-        let gate = |features: &[&str]| {
-            Gate::new(
-                &features
-                    .iter()
-                    .map(|it| (*it).to_owned())
-                    .collect::<Vec<_>>(),
-                false,
-            )
-        };
+        let gate = |all: &[&str]| Gate(all.iter().map(|it| (*it).to_owned()).collect());
         assert_eq!(Gate::attribute(&[gate(&["a"]), gate(&[])].into()), None);
         let either = Gate::attribute(&[gate(&["a"]), gate(&["a", "b"]), gate(&["b", "c"])].into());
-        assert_eq!(
-            either.unwrap(),
-            r#"#[cfg(any(feature = "a", all(feature = "b", feature = "c")))]"#
-        );
+        assert_eq!(either.unwrap(), "#[cfg(any(a, all(b, c)))]");
     }
 }

@@ -2,50 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Line;
-use super::body::last_segment;
 use super::gate::Gate;
-use crate::discovery::spelling::resolve_paths;
+use super::line::Line;
+use super::piece::Piece;
+use super::variables::RESERVED;
+use crate::printer::Printer;
+use crate::subject::Subject;
+use crate::syntax::last_segment;
 
 /// What every file may name without an import, by its path below `std`.
-const PRELUDE: &[&str] = &[
-    "borrow::ToOwned",
-    "boxed::Box",
-    "clone::Clone",
-    "cmp::Eq",
-    "cmp::Ord",
-    "cmp::PartialEq",
-    "cmp::PartialOrd",
-    "convert::AsMut",
-    "convert::AsRef",
-    "convert::From",
-    "convert::Into",
-    "default::Default",
-    "iter::DoubleEndedIterator",
-    "iter::ExactSizeIterator",
-    "iter::Extend",
-    "iter::IntoIterator",
-    "iter::Iterator",
-    "marker::Copy",
-    "marker::Send",
-    "marker::Sized",
-    "marker::Sync",
-    "marker::Unpin",
-    "ops::Drop",
-    "ops::Fn",
-    "ops::FnMut",
-    "ops::FnOnce",
-    "option::Option",
-    "result::Result",
-    "string::String",
-    "string::ToString",
-    "vec::Vec",
-];
+const PRELUDE: &str = "borrow::ToOwned boxed::Box clone::Clone cmp::Eq cmp::Ord cmp::PartialEq \
+    cmp::PartialOrd convert::AsMut convert::AsRef convert::From convert::Into default::Default \
+    iter::DoubleEndedIterator iter::ExactSizeIterator iter::Extend iter::IntoIterator \
+    iter::Iterator marker::Copy marker::Send marker::Sized marker::Sync marker::Unpin ops::Drop \
+    ops::Fn ops::FnMut ops::FnOnce option::Option result::Result string::String string::ToString \
+    vec::Vec";
 const PRELUDE_2021: &[&str] = &["convert::TryFrom", "convert::TryInto", "iter::FromIterator"];
-/// Other names that tests use bare.
-pub(super) const RESERVED: &[&str] = &[
-    "Some", "None", "Ok", "Err", "drop", "fits", "hash_of", "block_on", "f", "x",
-];
 
 #[derive(Default)]
 struct Users {
@@ -60,40 +32,39 @@ pub(super) struct Imports {
 }
 
 impl Imports {
-    pub fn new(edition: u16) -> Self {
-        Self {
-            edition,
+    pub fn new<'a>(subject: &Subject, pieces: impl Iterator<Item = &'a Piece<'a>>) -> Self {
+        let mut imports = Self {
+            edition: subject.instrumented.survey.edition,
             paths: BTreeMap::new(),
+        };
+        for piece in pieces {
+            for (line, _) in &piece.body.lines {
+                for path in Printer::paths(&subject.model.library, |it| it.stmt(line)) {
+                    imports.add(&path, piece);
+                }
+            }
+            for path in subject.calls(&piece.case.test).flat_map(|it| &it.traits) {
+                imports.add(path, piece).is_trait = true;
+            }
         }
+        imports
     }
 
-    pub fn add_paths(&mut self, text: &str, case: usize, gate: &Gate) {
-        resolve_paths(text, |path| {
-            self.add(path, case, gate);
-            String::new()
-        });
-    }
-
-    pub fn add_trait(&mut self, path: &str, case: usize, gate: &Gate) {
-        self.add(path, case, gate).is_trait = true;
-    }
-
-    fn add(&mut self, path: &str, case: usize, gate: &Gate) -> &mut Users {
+    fn add(&mut self, path: &str, piece: &Piece<'_>) -> &mut Users {
         let users = self.paths.entry(path.to_owned()).or_default();
-        users.cases.push(case);
-        users.gates.insert(gate.clone());
+        users.cases.push(piece.position);
+        users.gates.insert(piece.gate.clone());
         users
     }
 
-    fn prelude(&self) -> impl Iterator<Item = &&str> {
-        PRELUDE
-            .iter()
-            .chain(PRELUDE_2021.iter().filter(|_| self.edition >= 2021))
+    fn prelude(&self) -> impl Iterator<Item = &str> {
+        let later = PRELUDE_2021.iter().filter(|_| self.edition >= 2021);
+        PRELUDE.split(' ').chain(later.copied())
     }
 
     fn is_in_prelude(&self, path: &str) -> bool {
         path.strip_prefix("std::")
-            .is_some_and(|rest| self.prelude().any(|it| *it == rest))
+            .is_some_and(|rest| self.prelude().any(|it| it == rest))
     }
 
     fn is_imported(&self, path: &str) -> bool {
@@ -103,7 +74,7 @@ impl Imports {
             .keys()
             .map(String::as_str)
             .filter(|it| *it != path)
-            .chain(self.prelude().copied().chain(RESERVED.iter().copied()));
+            .chain(self.prelude().chain(RESERVED.iter().copied()));
         !others.any(|other| last_segment(other) == name)
     }
 
@@ -115,14 +86,13 @@ impl Imports {
             .collect()
     }
 
-    pub fn resolve(&self, text: &str) -> String {
-        resolve_paths(text, |path| {
-            match self.is_in_prelude(path) || self.is_imported(path) {
-                true => last_segment(path).to_owned(),
-                false if self.edition == 2015 => format!("::{path}"),
-                false => path.to_owned(),
-            }
-        })
+    /// How the file names what has this path.
+    pub fn resolve(&self, path: &str) -> String {
+        match self.is_in_prelude(path) || self.is_imported(path) {
+            true => last_segment(path).to_owned(),
+            false if self.edition == 2015 => format!("::{path}"),
+            false => path.to_owned(),
+        }
     }
 
     /// The crates that edition 2015 must declare.
@@ -136,58 +106,40 @@ impl Imports {
 
     /// Each name stands on a line of its own, so that an error tells which it is.
     pub fn lines(&self) -> Vec<Line> {
-        let mut groups: BTreeMap<(bool, &str, Option<String>), Vec<Line>> = BTreeMap::new();
+        let mut groups: BTreeMap<_, Vec<(String, &[usize])>> = BTreeMap::new();
         for (path, users) in self
             .paths
             .iter()
             .filter(|(path, _)| !self.is_in_prelude(path))
         {
-            let (Some((module, name)), is_imported) =
-                (path.rsplit_once("::"), self.is_imported(path))
-            else {
-                continue;
+            let (module, name) = match path.rsplit_once("::") {
+                Some((module, name)) if self.is_imported(path) => (module, name.to_owned()),
+                Some((module, name)) if users.is_trait => (module, format!("{name} as _")),
+                _ => continue,
             };
-            if is_imported || users.is_trait {
-                let text = if is_imported {
-                    format!("{name},")
-                } else {
-                    format!("{name} as _,")
-                };
-                let group = groups
-                    .entry((
-                        !path.starts_with("std::"),
-                        module,
-                        Gate::attribute(&users.gates),
-                    ))
-                    .or_default();
-                group.push(Line {
-                    cases: users.cases.clone(),
-                    ..Line::new(text)
-                });
-            }
+            let key = (
+                !path.starts_with("std::"),
+                module,
+                Gate::attribute(&users.gates),
+            );
+            groups.entry(key).or_default().push((name, &users.cases));
         }
         let (mut lines, mut previous) = (Vec::new(), None);
-        for ((is_ours, module, attribute), mut names) in groups {
-            lines.extend((previous.replace(is_ours) != Some(is_ours)).then(|| Line::new("")));
+        for ((is_ours, module, attribute), names) in groups {
+            lines.extend((previous != Some(is_ours)).then(|| Line::new("")));
+            previous = Some(is_ours);
             lines.extend(attribute.map(Line::new));
-            let cases = names.iter().flat_map(|line| line.cases.clone()).collect();
-            if let [only] = &names[..] {
-                lines.push(Line {
-                    cases,
-                    ..Line::new(format!(
-                        "use {module}::{};",
-                        only.text.trim_end_matches(',')
-                    ))
-                });
+            let cases = Vec::from_iter(names.iter().flat_map(|(_, cases)| cases.to_vec()));
+            if let [(only, _)] = &names[..] {
+                lines.push(Line::of(&cases, format!("use {module}::{only};")));
             } else {
-                lines.push(Line {
-                    cases,
-                    ..Line::new(format!("use {module}::{{"))
-                });
-                names
-                    .iter_mut()
-                    .for_each(|line| line.text.insert_str(0, "    "));
-                lines.extend(names.into_iter().chain([Line::new("};")]));
+                lines.push(Line::of(&cases, format!("use {module}::{{")));
+                lines.extend(
+                    names
+                        .iter()
+                        .map(|(name, cases)| Line::of(cases, format!("    {name},"))),
+                );
+                lines.push(Line::new("};"));
             }
         }
         lines

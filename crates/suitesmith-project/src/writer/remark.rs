@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use crate::refine::Need;
+use crate::case::Requirement;
 use crate::subject::Subject;
 
-pub(super) fn write(subject: &Subject, needs: &[Need]) -> Option<String> {
+pub(super) fn write(subject: &Subject, requirements: &[Requirement]) -> Option<String> {
     let table = subject.table();
-    let (kills, covers): (Vec<Need>, Vec<Need>) =
-        needs.iter().partition(|need| need.mutant().is_some());
-    let lines = |needs: &[Need]| -> BTreeSet<(u32, u32)> {
-        let spans = needs.iter().filter_map(|need| match need.mutant() {
+    let (kills, covers): (Vec<Requirement>, Vec<Requirement>) =
+        requirements.iter().partition(|it| it.mutant().is_some());
+    let lines = |requirements: &[Requirement]| -> BTreeSet<(u32, u32)> {
+        let spans = requirements.iter().filter_map(|it| match it.mutant() {
             Some(mutant) => Some(table.mutants[mutant as usize].span),
-            None => Some(table.sites[need.site(table)? as usize].span),
+            None => Some(table.sites[it.site(table)? as usize].span),
         });
         spans.map(|span| (span.file, span.start.line)).collect()
     };

@@ -6,14 +6,11 @@ use heck::ToSnakeCase;
 use suitesmith_core::api::TypeId;
 use suitesmith_core::sequence::{Statement, Value, Variable};
 
-use super::body::last_segment;
 use super::details;
-use crate::discovery::call::{Call, Role};
-use crate::discovery::forms::Syntax;
-use crate::execution::{End, Step};
-use crate::refine::claim::part_types;
+use crate::case::{Expectation, FindingKind, TestCase};
+use crate::model::{Call, Role, Shape};
+use crate::run::Step;
 use crate::subject::Subject;
-use crate::suite::{Case, Expectation};
 
 /// A detail that would make a name longer than this is left out.
 const MAX_NAME: usize = 80;
@@ -31,7 +28,7 @@ pub(super) struct Title {
 }
 
 impl Title {
-    pub fn new(subject: &Subject, case: &Case) -> Self {
+    pub fn new(subject: &Subject, case: &TestCase) -> Self {
         let Some((variable, call)) = focus(subject, case) else {
             return Self::default();
         };
@@ -42,20 +39,24 @@ impl Title {
                 Expectation::Fails(finding) => Some((finding.file.clone(), finding.line)),
                 _ => call.location.clone(),
             },
-            call: [owner(&call.item), &call.stem].join("_").to_snake_case(),
+            call: [&*call.owner, &call.stem].join("_").to_snake_case(),
             outcome: outcome(subject, case, variable, call),
             circumstance: circumstance.unwrap_or_default(),
             details: details::of(subject, case, variable),
         }
     }
 
-    /// Leaves out what does not also hold of `other`.
-    pub fn share(&mut self, other: &Self) {
-        let own = self.details.iter_mut().chain([&mut self.circumstance]);
-        let pairs = own.zip(other.details.iter().chain([&other.circumstance]));
-        pairs
-            .filter(|(own, other)| own != other)
-            .for_each(|(own, _)| own.clear());
+    /// The first title, without what does not hold of all.
+    pub fn shared<'a>(mut titles: impl Iterator<Item = &'a Self>) -> Self {
+        let mut shared = titles.next().cloned().unwrap_or_default();
+        for other in titles {
+            let own = shared.details.iter_mut().chain([&mut shared.circumstance]);
+            let pairs = own.zip(other.details.iter().chain([&other.circumstance]));
+            for (own, _) in pairs.filter(|(own, other)| own != other) {
+                own.clear();
+            }
+        }
+        shared
     }
 
     fn name(&self) -> String {
@@ -85,7 +86,10 @@ pub(super) fn names(titles: &[Title]) -> Vec<String> {
     names
 }
 
-fn targets<'a>(subject: &'a Subject, case: &'a Case) -> impl Iterator<Item = (Variable, &'a Call)> {
+fn targets<'a>(
+    subject: &'a Subject,
+    case: &'a TestCase,
+) -> impl Iterator<Item = (Variable, &'a Call)> {
     let calls = case
         .test
         .numbered()
@@ -97,80 +101,53 @@ fn targets<'a>(subject: &'a Subject, case: &'a Case) -> impl Iterator<Item = (Va
 
 /// The call that the test is about: the one that fails, or else the one whose own code the test is
 /// most needed for, or else the last that does more than look.
-fn focus<'a>(subject: &'a Subject, case: &'a Case) -> Option<(Variable, &'a Call)> {
-    let function = |site: u32| subject.table().sites[site as usize].function;
+fn focus<'a>(subject: &'a Subject, case: &'a TestCase) -> Option<(Variable, &'a Call)> {
+    let passes = case.expectation == Expectation::Passes;
+    let sites = case
+        .requirements
+        .iter()
+        .filter_map(|it| it.site(subject.table()));
     let needed = |variable: Variable| match case.run.steps.get(usize::from(variable)) {
-        Some(Step::Done {
+        Some(&Step::Done {
             entry: Some(entry), ..
-        }) if case.expectation == Expectation::Passes => {
-            let sites = case
-                .needs
-                .iter()
-                .filter_map(|need| need.site(subject.table()));
-            sites
-                .filter(|site| function(*site) == function(*entry))
-                .count()
-        }
+        }) if passes => sites
+            .clone()
+            .filter(|it| subject.function_at(*it) == subject.function_at(entry))
+            .count(),
         _ => 0,
     };
-    let acts = |call: &Call| case.expectation != Expectation::Passes || call.view.is_none();
+    let acts = |call: &Call| !passes || call.observer.is_none();
     // What is needed of private functions is most likely the work of a call that acts.
-    let elsewhere = case.needs.len().saturating_sub(
-        targets(subject, case)
-            .map(|(variable, _)| needed(variable))
-            .sum(),
-    );
-    let last = targets(subject, case)
-        .filter(|(_, call)| acts(call))
-        .last()
-        .map(|(variable, _)| variable);
-    targets(subject, case).max_by_key(|(variable, call)| {
+    let direct: usize = targets(subject, case).map(|(it, _)| needed(it)).sum();
+    let elsewhere = case.requirements.len().saturating_sub(direct);
+    let last = targets(subject, case).filter(|(_, call)| acts(call)).last();
+    targets(subject, case).max_by_key(|&(variable, call)| {
+        let is_last = last.is_some_and(|(it, _)| it == variable);
         (
-            needed(*variable)
-                + if last == Some(*variable) {
-                    elsewhere
-                } else {
-                    0
-                },
+            needed(variable) + usize::from(is_last) * elsewhere,
             acts(call),
         )
     })
 }
 
-/// The type in `a::Type::method` or `<a::Type as Trait>::method`.
-fn owner(item: &str) -> &str {
-    let path = match item.strip_prefix('<') {
-        Some(rest) => rest
-            .split([' ', '<'])
-            .find(|it| !it.ends_with("mut"))
-            .unwrap_or(rest),
-        None => item.rsplit_once("::").map_or("", |(path, _)| path),
-    };
-    Some(last_segment(path).trim_start_matches('&'))
-        .filter(|name| name.starts_with(char::is_uppercase))
-        .unwrap_or_default()
-}
-
-fn outcome(subject: &Subject, case: &Case, variable: Variable, call: &Call) -> String {
+fn outcome(subject: &Subject, case: &TestCase, variable: Variable, call: &Call) -> String {
     let ty = case.test.statements[usize::from(variable)].result(&subject.api);
     match (&case.expectation, ty.zip(case.run.value(variable))) {
         (Expectation::Panics(_), _) => "panics".to_owned(),
-        (Expectation::Fails(_), _) if matches!(case.run.end, End::OutOfFuel | End::TimedOut) => {
-            "should_not_hang".to_owned()
-        }
-        (Expectation::Fails(_), _) if matches!(case.run.end, End::Panicked { .. }) => {
-            "should_not_panic".to_owned()
-        }
-        (Expectation::Fails(_), _) => "should_not_abort".to_owned(),
-        _ if case.claims.is_empty() => "does_not_panic".to_owned(),
+        (Expectation::Fails(finding), _) => match finding.kind {
+            FindingKind::Hang => "should_not_hang".to_owned(),
+            FindingKind::Panic => "should_not_panic".to_owned(),
+            FindingKind::Crash => "should_not_abort".to_owned(),
+        },
+        _ if case.assertions.is_empty() => "does_not_panic".to_owned(),
         (_, Some((ty, value))) => result(subject, ty, value, call),
         (_, None) => effect(subject, case).unwrap_or_default(),
     }
 }
 
 /// What the last assertion says, for a call that returns nothing.
-fn effect(subject: &Subject, case: &Case) -> Option<String> {
-    let variable = *case.claims.keys().next_back()?;
+fn effect(subject: &Subject, case: &TestCase) -> Option<String> {
+    let variable = *case.assertions.keys().next_back()?;
     let statement = &case.test.statements[usize::from(variable)];
     let call = subject.call(statement.operation()?);
     let result = result(
@@ -180,22 +157,20 @@ fn effect(subject: &Subject, case: &Case) -> Option<String> {
         call,
     );
     Some(match call.role {
-        Role::Target if !call.item.ends_with("::fmt") => format!("then_{}_{result}", call.stem),
+        Role::Target if !call.is_formatting => format!("then_{}_{result}", call.stem),
         _ => "leaves_expected_state".to_owned(),
     })
 }
 
 fn result(subject: &Subject, id: TypeId, value: &Value, call: &Call) -> String {
     let ty = subject.model.ty(id);
-    let variant = |id: TypeId, value: &Value| match (&subject.model.ty(id).syntax, value) {
-        (Syntax::Variants(cases), Value::Variant(position, _)) => {
-            Some(&*cases.get(*position as usize)?.name).filter(|it| !it.is_empty())
-        }
-        _ => None,
+    let variant = |id: TypeId, value: &Value| {
+        Some(&*subject.model.alternative(id, value)?.name).filter(|it| !it.is_empty())
     };
-    let content = part_types(&subject.model, id, value)
+    let content = subject
+        .model
+        .parts(id, value)
         .first()
-        .zip(value.parts().first())
         .and_then(|(id, part)| variant(*id, part));
     let noun = match (variant(id, value), value) {
         (Some("Ok"), _) => return "succeeds".to_owned(),
@@ -203,14 +178,14 @@ fn result(subject: &Subject, id: TypeId, value: &Value, call: &Call) -> String {
             return content.map_or("fails".to_owned(), |name| format!("fails_with_{name}"));
         }
         (Some(name), _) => name,
-        (_, Value::Bool(true)) if call.item.ends_with("::fmt") => return "succeeds".to_owned(),
-        (_, Value::Bool(false)) if call.item.ends_with("::fmt") => return "fails".to_owned(),
+        (_, Value::Bool(true)) if call.is_formatting => return "succeeds".to_owned(),
+        (_, Value::Bool(false)) if call.is_formatting => return "fails".to_owned(),
         (_, Value::Bool(truth)) if call.stem == "hash" => {
             return if *truth { "agrees" } else { "differs" }.to_owned();
         }
         (_, Value::Bool(truth)) => return format!("is_{truth}"),
         (_, Value::Text(text)) if text.is_empty() => "empty_text",
-        (_, Value::Text(_)) if call.item.ends_with("::fmt") => return "gives_text".to_owned(),
+        (_, Value::Text(_)) if call.is_formatting => return "gives_text".to_owned(),
         (_, Value::Text(_)) => "text",
         (_, Value::Sequence(items)) if items.is_empty() => "no_items",
         (_, Value::Sequence(_)) => "items",
@@ -219,7 +194,7 @@ fn result(subject: &Subject, id: TypeId, value: &Value, call: &Call) -> String {
         (_, Value::Float(bits)) if f64::from_bits(*bits) < 0.0 => "negative",
         (_, Value::Float(bits)) if f64::from_bits(*bits).is_nan() => "nan",
         (_, Value::Integer(_) | Value::Float(_))
-            if matches!(ty.syntax, Syntax::Integer(..) | Syntax::Float) =>
+            if matches!(ty.shape, Shape::Integer(..) | Shape::Float) =>
         {
             "positive"
         }
@@ -231,7 +206,7 @@ fn result(subject: &Subject, id: TypeId, value: &Value, call: &Call) -> String {
 }
 
 /// The last call before this one that changed its receiver.
-fn after(subject: &Subject, case: &Case, variable: Variable) -> Option<String> {
+fn after(subject: &Subject, case: &TestCase, variable: Variable) -> Option<String> {
     let receiver = case.test.statements[usize::from(variable)]
         .arguments()
         .first()?;
@@ -254,7 +229,7 @@ fn after(subject: &Subject, case: &Case, variable: Variable) -> Option<String> {
 }
 
 /// The first argument that is special in some way.
-fn input(subject: &Subject, case: &Case, variable: Variable, call: &Call) -> Option<String> {
+fn input(subject: &Subject, case: &TestCase, variable: Variable, call: &Call) -> Option<String> {
     let mut arguments = case.test.statements[usize::from(variable)]
         .arguments()
         .iter()
@@ -263,13 +238,12 @@ fn input(subject: &Subject, case: &Case, variable: Variable, call: &Call) -> Opt
         let Statement::Primitive(ty, value) = &case.test.statements[usize::from(*argument)] else {
             return None;
         };
-        let kind = match (value, &subject.model.ty(*ty).syntax) {
+        let kind = match (value, &subject.model.ty(*ty).shape) {
             (Value::Text(text), _) if text.is_empty() => "empty",
             (Value::Text(text), _) if !text.is_ascii() => "non_ascii",
             (Value::Sequence(items), _) if items.is_empty() => "empty",
-
             (Value::Integer(..0), _) => "negative",
-            (Value::Integer(number), Syntax::Integer(_, max)) if number == max => "greatest",
+            (Value::Integer(number), Shape::Integer(_, max)) if number == max => "greatest",
             (Value::Integer(_), _) if value.is_large() => "large",
             _ => return None,
         };
@@ -298,17 +272,5 @@ mod tests {
             title("g", "a", "x"),
         ];
         assert_eq!(names(&titles), ["f_a", "f_b_x", "f_b", "g"]);
-    }
-
-    #[test]
-    fn only_types_own_functions() {
-        let items = [
-            "a::Version::parse",
-            "<a::b::Req as Display>::fmt",
-            "<&mut Slab<T> as X>::f",
-            "a::b::wrap",
-            "<u8 as Integer>::gcd",
-        ];
-        assert_eq!(items.map(owner), ["Version", "Req", "Slab", "", ""]);
     }
 }

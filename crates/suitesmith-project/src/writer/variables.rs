@@ -5,9 +5,14 @@ use std::collections::BTreeSet;
 use heck::ToSnakeCase;
 use suitesmith_core::sequence::Statement;
 
-use crate::discovery::forms::Syntax;
-use crate::discovery::paths::is_keyword;
+use crate::library::is_keyword;
+use crate::model::Shape;
 use crate::subject::Subject;
+
+/// Names that tests use bare, beside those of the prelude's types and traits.
+pub(super) const RESERVED: &[&str] = &[
+    "Some", "None", "Ok", "Err", "drop", "fits", "hash_of", "block_on", "f", "x",
+];
 
 /// A name that is not yet `taken`: for the type if it is the crate's, or else for the parameter
 /// that the variable is passed to.
@@ -22,12 +27,12 @@ pub(super) fn name(
     let stem = statement.result(&subject.api).map(|id| {
         let ty = subject.model.ty(id);
         let peeled = ty.ty.peeled();
-        match (peeled.std_name(), &ty.syntax) {
+        match (peeled.std_name(), &ty.shape) {
             (None, _) if peeled.path().is_some() => peeled.name().to_snake_case(),
             _ if parameter.is_some() => parameter.unwrap_or_default(),
             (Some("Option" | "Result"), _) => "result".to_owned(),
-            (Some("String"), _) | (_, Syntax::Text(_)) => "text".to_owned(),
-            (Some("Vec"), _) | (_, Syntax::Sequence { .. }) => "items".to_owned(),
+            (Some("String"), _) | (_, Shape::Text(_)) => "text".to_owned(),
+            (Some("Vec"), _) | (_, Shape::Sequence(..)) => "items".to_owned(),
             (Some(name), _) => name.to_snake_case(),
             _ => "value".to_owned(),
         }

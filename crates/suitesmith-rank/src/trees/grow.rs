@@ -172,7 +172,8 @@ impl<'a> Grower<'a> {
         // Writing to both sides avoids a branch that no predictor could learn.
         for at in 0..rows.len() {
             let row = rows[at];
-            (rows[left], others[at - left]) = (row, row);
+            rows[left] = row;
+            others[at - left] = row;
             left += usize::from(bins[row as usize][lane] <= split.bin);
         }
         let right = rows.len() - left;

@@ -93,7 +93,8 @@ fn of_list(items: &mut [Item], discounts: &[f64], cutoff: usize, columns: &mut V
         std::array::from_fn(|_| columns.next().expect("eight columns were made"));
     let (top, spread) = (items[0].score, items[0].score - items[n - 1].score);
     for (at, item) in items.iter().enumerate() {
-        (score[at], gain[at]) = (item.score, item.gain);
+        score[at] = item.score;
+        gain[at] = item.gain;
         // With these, a pair's sigmoid is a ratio and needs no exponential of its own.
         odds[at] = (item.score - top).max(-300.0).exp();
     }

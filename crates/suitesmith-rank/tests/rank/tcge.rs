@@ -1,6 +1,6 @@
-use suitesmith_rank::tcge::{Rule, Suite, features};
+use suitesmith_rank::tcge::{Rule, SuiteFacts, features};
 
-fn column(suites: &[Suite], at: usize) -> Vec<f32> {
+fn column(suites: &[SuiteFacts], at: usize) -> Vec<f32> {
     let table = features(suites).unwrap();
     table
         .values()
@@ -13,11 +13,11 @@ fn column(suites: &[Suite], at: usize) -> Vec<f32> {
 #[test]
 fn time_and_count_are_scaled_within_the_list() {
     let suites =
-        [(1.0, 2), (2.0, 10), (4.0, 50), (8.0, 100)].map(|(s, n)| Suite::new([1.0; 6], s, n));
+        [(1.0, 2), (2.0, 10), (4.0, 50), (8.0, 100)].map(|(s, n)| SuiteFacts::new([1.0; 6], s, n));
     assert_eq!(column(&suites, 6), [1.0, 0.429, 0.143, 0.0]);
     assert_eq!(column(&suites, 7), [1.0, 0.589, 0.177, 0.0]);
 
-    let suites = [(0.0, 3), (1e-5, 3), (0.0, 0)].map(|(s, n)| Suite::new([0.0; 6], s, n));
+    let suites = [(0.0, 3), (1e-5, 3), (0.0, 0)].map(|(s, n)| SuiteFacts::new([0.0; 6], s, n));
     assert_eq!(column(&suites, 6), [1.0, 1.0, 0.0]);
     assert_eq!(column(&suites, 7), [1.0, 1.0, 0.0]);
 }
@@ -30,7 +30,7 @@ fn labels_go_by_coverage_then_cost() {
         (1.0, 2.0, 0.5),
         (1.0, 2.0, 0.7),
     ]
-    .map(|(coverage, s, killed)| Suite::new([coverage; 6], s, 4).with("mutation", killed));
+    .map(|(coverage, s, killed)| SuiteFacts::new([coverage; 6], s, 4).with("mutation", killed));
     let table = features(&suites).unwrap();
     assert_eq!(
         Rule::default().labels(&table).unwrap(),
@@ -41,5 +41,5 @@ fn labels_go_by_coverage_then_cost() {
         [3.0, 0.0, 1.0, 2.0]
     );
     assert!(Rule::new([["beauty"]]).labels(&table).is_err());
-    assert!(features(&[suites[0].clone(), Suite::new([1.0; 6], 1.0, 1)]).is_err());
+    assert!(features(&[suites[0].clone(), SuiteFacts::new([1.0; 6], 1.0, 1)]).is_err());
 }

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::process::report;
-use super::{Frame, Input, Program, allocator, panics};
+use super::{Frame, Input, Tables, allocator, panics};
 use crate::record::{self, Channels};
 use crate::wire::{Look, MOVED, Put, Reader, progress, step};
 
@@ -13,15 +13,15 @@ const HEAVY_FUEL: u64 = 5000;
 const HEAVY_BYTES: usize = 1 << 18;
 
 pub(super) struct Interpreter {
-    program: &'static Program,
+    tables: &'static Tables,
     frame: Frame,
     record: Vec<u8>,
 }
 
 impl Interpreter {
-    pub fn new(program: &'static Program) -> Self {
+    pub fn new(tables: &'static Tables) -> Self {
         Self {
-            program,
+            tables,
             frame: Frame::default(),
             record: Vec::new(),
         }
@@ -82,7 +82,7 @@ impl Interpreter {
         let code = test.number()? as usize;
         if code.is_multiple_of(2) {
             let mut input = Input(test.clone());
-            frame.fill(self.program.types.get(code / 2)?.1(&mut input));
+            frame.fill(self.tables.types.get(code / 2)?.1(&mut input));
             *test = input.0;
             return Some(());
         }
@@ -91,11 +91,13 @@ impl Interpreter {
             .iter()
             .for_each(|variable| frame.drop_variable(*variable));
         let arguments = test.bytes()?;
-        (frame.arguments, frame.entry, frame.observer.class) = (arguments, None, None);
+        frame.arguments = arguments;
+        frame.entry = None;
+        frame.observer.class = None;
         frame.observer.value.clear();
         let (fuel, bytes) = (record::fuel_used(), allocator::total());
         record::begin_call();
-        let operation = self.program.operations.get(code / 2)?;
+        let operation = self.tables.operations.get(code / 2)?;
         if !arguments.iter().all(|variable| frame.has(*variable)) || operation(frame).is_none() {
             record::end_call();
             // Later statements count on these being gone.

@@ -34,7 +34,7 @@ pub type Literal = fn(&mut Input) -> Box<dyn Any>;
 /// Gives `None` if it declines, as `unwrap` does where it would panic.
 pub type Operation = fn(&mut Frame) -> Option<()>;
 
-pub struct Program {
+pub struct Tables {
     pub layout: Layout,
     /// For each type, its [`wire::fact`]s and how to read a literal of it.
     pub types: &'static [(u8, Literal)],
@@ -43,15 +43,15 @@ pub struct Program {
 
 /// Answers requests on the socket that is standard input, until it closes. Standard output is the
 /// file to map as shared memory.
-pub fn serve(program: &'static Program) -> io::Result<()> {
-    let socket = process::attach(program.layout)?;
+pub fn serve(tables: &'static Tables) -> io::Result<()> {
+    let socket = process::attach(tables.layout)?;
     panics::install_hook();
     let answer = move || -> io::Result<()> {
         let mut requests = BufReader::with_capacity(1 << 16, &socket);
-        let mut interpreter = interpreter::Interpreter::new(program);
+        let mut interpreter = interpreter::Interpreter::new(tables);
         let mut response = Vec::new();
         wire::begin(&mut response);
-        response.extend(program.types.iter().map(|(facts, _)| facts));
+        response.extend(tables.types.iter().map(|(facts, _)| facts));
         loop {
             wire::send(&mut response, &mut &socket)?;
             let mut request = Vec::new();

@@ -118,7 +118,8 @@ impl<V: Numeric> Climb<'_, '_, V> {
         for (slot, individual) in slots.into_iter().zip(self.search.evaluate(genomes)?) {
             distances[slot] = individual.evaluation.distance(self.goal);
             if distances[slot] < self.distance {
-                (self.distance, self.best) = (distances[slot], individual);
+                self.distance = distances[slot];
+                self.best = individual;
             }
         }
         Ok(distances)

@@ -64,7 +64,8 @@ impl<V: Numeric, A: Algorithm<V>> Algorithm<V> for Memetic<A> {
     fn start(&mut self, search: &mut Search<'_, V>) -> Result<(), Halt> {
         settings::probability("share", self.share)?;
         self.avm.check()?;
-        (self.spent, self.cursor) = (0, 0);
+        self.spent = 0;
+        self.cursor = 0;
         self.summits = vec![f64::INFINITY; search.goals()];
         self.algorithm.start(search)
     }

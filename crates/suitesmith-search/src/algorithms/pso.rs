@@ -86,7 +86,8 @@ impl<V: Numeric> Algorithm<V> for Pso<V::Genome> {
                 particle.best.distance = distance;
             }
             if distance < swarm.best.distance {
-                (swarm.best, swarm.stalled) = (particle.best.clone(), 0);
+                swarm.best = particle.best.clone();
+                swarm.stalled = 0;
             }
         }
         for particle in &mut swarm.particles {

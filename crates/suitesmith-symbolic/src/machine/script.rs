@@ -195,7 +195,10 @@ impl<'p> Machine<'p, '_> {
         let mut place = Place::new(slot);
         while let Type::Reference(referent) = ty {
             match self.get(&place)? {
-                Value::Reference(inner) => (place, ty) = (inner.clone(), referent),
+                Value::Reference(inner) => {
+                    place = inner.clone();
+                    ty = referent;
+                }
                 _ => return Ok(Value::Reference(Place::new(slot))),
             }
         }

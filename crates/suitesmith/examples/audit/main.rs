@@ -14,7 +14,7 @@ mod verdicts;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
-use suitesmith::project::{Package, Selection};
+use suitesmith::project::{Package, PackageSelection};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -48,7 +48,7 @@ fn each(folders: &[&str], check: impl Fn(&Package) -> Result<bool>) -> Result<Ex
         if copy.path().join("target").exists() {
             std::fs::remove_dir_all(copy.path().join("target"))?;
         }
-        for package in Package::workspace(&Selection::at(copy.path()))? {
+        for package in Package::workspace(&PackageSelection::at(copy.path()))? {
             cargo(&package, "fetch").output()?;
             if !check(&package)? {
                 status = ExitCode::FAILURE;

@@ -1,6 +1,7 @@
 //! A mutant that is edited into the real source gets the same verdict from `cargo test`.
 
 use std::fs;
+use std::time::Instant;
 
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -9,9 +10,6 @@ use suitesmith::mutate::{Options, mutate};
 use suitesmith::project::Package;
 
 use crate::{Result, cargo};
-
-/// Stops an endless test, and one that would take all memory.
-const RUNNER: &str = "target.'cfg(all())'.runner = 'timeout 10 prlimit --data=4294967296'";
 
 pub fn check(package: &Package, size: usize) -> Result<bool> {
     let report = mutate(package, &Options::default(), &())?;
@@ -26,13 +24,21 @@ pub fn check(package: &Package, size: usize) -> Result<bool> {
         command.env("RUSTFLAGS", "--cap-lints=allow");
         Ok(command.args(["--tests", flag]).output()?.status.success())
     };
+    succeeds("--no-run")?;
+    let started = Instant::now();
+    if !succeeds("--no-fail-fast")? {
+        return Err(format!("the tests of {} fail as they are", package.name()).into());
+    }
+    // It stops an endless test, and one that would take all memory.
+    let seconds = 10 + 3 * started.elapsed().as_secs();
+    let runner = format!("timeout {seconds} prlimit --data=4294967296");
     let (mut sampled, mut caught, mut agreed) = (0, 0, 0);
     for mutant in viable.sample(&mut Pcg64Mcg::seed_from_u64(1), size) {
         let source = report.source(mutant);
         let path = package.root().join(&source.path);
         fs::write(&path, report.edit(mutant).apply())?;
         let compiles = succeeds("--no-run")?;
-        let fails = !succeeds(&format!("--config={RUNNER}"))?;
+        let fails = !succeeds(&format!("--config=target.'cfg(all())'.runner='{runner}'"))?;
         fs::write(&path, &source.text)?;
 
         sampled += 1;

@@ -14,7 +14,7 @@ mod tcge;
 
 use std::path::Path;
 
-use suitesmith::project::{Package, Selection, write_atomically};
+use suitesmith::project::{Package, PackageSelection, write_atomically};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -43,7 +43,7 @@ fn main() -> Result {
     write_atomically(&manifest, MANIFEST)?;
     write_atomically(&folder.join("src/lib.rs"), reactive::library(&systems))?;
     write_atomically(&folder.join("src/classics.rs"), include_str!("classics.rs"))?;
-    let package = Package::open(&Selection::at(folder))?;
+    let package = Package::open(&PackageSelection::at(folder))?;
     match job.as_str() {
         "mcdc" => mcdc::run(&package, &systems),
         "tcge" => tcge::run(&package, seed),

@@ -42,7 +42,8 @@ impl Scorer for Baseline {
 
 pub fn run(package: &Package, seed: u64) -> Result {
     let mut settings = generators::Settings::default();
-    (settings.effort, settings.seed) = (Effort::Evaluations(EVALUATIONS), seed);
+    settings.effort = Effort::Evaluations(EVALUATIONS);
+    settings.seed = seed;
     let measured = generators::measure(package, &settings, &())?;
     let ranking = measured.rank(&Rule::default(), None)?;
     write_atomically(&package.root().join("generators.csv"), ranking.csv())?;

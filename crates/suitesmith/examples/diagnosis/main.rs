@@ -13,7 +13,7 @@ mod suites;
 
 use std::path::Path;
 
-use suitesmith::project::{Package, Selection};
+use suitesmith::project::{Package, PackageSelection};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -21,7 +21,7 @@ fn main() -> Result {
     let arguments = Vec::from_iter(std::env::args().skip(1));
     match Vec::from_iter(arguments.iter().map(String::as_str))[..] {
         ["run", output, arms, ref folders @ ..] => folders.iter().try_for_each(|folder| {
-            let mut selection = Selection::at(folder);
+            let mut selection = PackageSelection::at(folder);
             selection.jobs = Some(1);
             let package = Package::open(&selection)?;
             let arms = match arms {

@@ -7,7 +7,7 @@ use suitesmith::core::sites::Operator;
 use suitesmith::fitness::diagnosis::Guide;
 use suitesmith::generate::{Effort, Generator, Settings, generate};
 use suitesmith::project::{Package, Scope, Source, Subject, write_atomically};
-use suitesmith::score::{Extent, Options, Scorer, Suite};
+use suitesmith::score::{Extent, Options, Scorer, TestSet};
 use suitesmith::search::Cancellation;
 use suitesmith::trial::Filter;
 
@@ -43,8 +43,8 @@ pub fn measure(package: &Package, arms: &[&str], output: &Path) -> Result {
             options.extent = Extent::Mutation;
         }
         let suite = match arm {
-            "authors" => Suite::All,
-            _ => Suite::Source(text(&subject, arm, output)?),
+            "authors" => TestSet::All,
+            _ => TestSet::Source(text(&subject, arm, output)?),
         };
         let found = Scorer::new(package, options)?.score(&suite)?;
         eprintln!("{} {arm}: {:.3?}", package.name(), found.sbfl_score);
@@ -119,8 +119,10 @@ fn padded(subject: &Subject, output: &Path) -> Result<String> {
 /// What `--augment` adds. Its report, which has the coverage of both suites together, goes beside it.
 fn augmented(package: &Package, path: &Path) -> Result<String> {
     let mut settings = Settings::default();
-    (settings.augment, settings.seed) = (true, 1);
-    (settings.evaluations, settings.output) = (Some(EVALUATIONS), Some(path.to_owned()));
+    settings.augment = true;
+    settings.seed = 1;
+    settings.evaluations = Some(EVALUATIONS);
+    settings.output = Some(path.to_owned());
     let report = generate(package, &settings, &Cancellation::new(), drop)?;
     write_atomically(
         &path.with_file_name("together.json"),

@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 use super::{Error, Problem, Run, measure};
 use crate::core::sequence::{Sequences, Test};
 use crate::core::{Criterion, Executor};
-use crate::fitness::{Coverage, CriterionKind, Program, Tally};
+use crate::fitness::{Coverage, CriterionKind, Structure, Tally};
 use crate::generate::channels;
 use crate::project::{Aims, Channels, Draft, Package, Scope, Subject, Workers};
 use crate::score::{self, Extent, Scorer, Suite};
 use crate::search;
 
-type Factory<'a> = Box<dyn Fn(&Program) -> Box<dyn Criterion> + 'a>;
+type Factory<'a> = Box<dyn Fn(&Structure) -> Box<dyn Criterion> + 'a>;
 
 /// The library of a package, to be covered by call sequences. It is built for its first run.
 ///
@@ -21,14 +21,14 @@ type Factory<'a> = Box<dyn Fn(&Program) -> Box<dyn Criterion> + 'a>;
 /// use std::time::Duration;
 ///
 /// use suitesmith::compare::{Arm, Experiment, Library};
-/// use suitesmith::project::{Package, Selection};
+/// use suitesmith::project::{Package, PackageSelection};
 /// use suitesmith::search::Budget;
 /// use suitesmith::search::algorithms::Avm;
 ///
 /// let report = Experiment::new(Budget::time(Duration::from_secs(5)))
 ///     .arm("dynamosa".parse()?)
 ///     .arm(Arm::new("local search", Avm::default))
-///     .problem(Library::new(Package::open(&Selection::at("my-crate"))?))
+///     .problem(Library::new(Package::open(&PackageSelection::at("my-crate"))?))
 ///     .folder("results")
 ///     .run()?;
 /// std::fs::write("results/report.html", report.html())?;
@@ -75,7 +75,7 @@ impl<'a> Library<'a> {
     pub fn criterion<C: Criterion + 'static>(
         mut self,
         name: impl Into<String>,
-        make: impl Fn(&Program) -> C + 'a,
+        make: impl Fn(&Structure) -> C + 'a,
     ) -> Self {
         self.own.push((
             name.into(),
@@ -123,7 +123,7 @@ impl Problem<Sequences> for Library<'_> {
             Some(subject) => &*subject,
             unbuilt => unbuilt.insert(Subject::build(&self.package, &self.scope)?),
         };
-        let program = Program::new(subject.table(), &subject.callables());
+        let program = Structure::new(subject.table(), &subject.callables());
         let mut criteria =
             CriterionKind::build_all(&self.kinds, program.table(), program.callables());
         criteria.extend(self.own.iter().map(|(_, make)| make(&program)));

@@ -30,7 +30,8 @@ pub(super) fn prepare<'a>(
     destination: &Destination,
     cancellation: &Cancellation,
 ) -> Result<(Generator<'a>, Earlier), Error> {
-    let package = subject.package();
+    // Another run may have written the file while this one waited.
+    let package = &subject.package().reopened()?;
     let target = package.test_target(destination.path());
     if target.is_none() && destination.path().exists() {
         return Err(Error::NotATarget(

@@ -1,30 +1,29 @@
-use std::time::{Duration, Instant};
+//! The choices for one search.
+
+use std::time::Duration;
 
 use suitesmith_core::sequence::{Sequences, Test};
-use suitesmith_core::{Constant, Criterion, stream};
+use suitesmith_core::{Constant, Criterion};
 use suitesmith_fitness::diagnosis::Guide;
-use suitesmith_fitness::{Coverage, CriterionKind, Program, Tally, criteria};
-use suitesmith_project::{Aims, Channels, Draft, Skipped, Subject, Suite, Workers};
-use suitesmith_search::{Algorithm, Budget, Cancellation, Outcome, Recipe, Runner};
+use suitesmith_fitness::{CriterionKind, Tally};
+use suitesmith_project::{Aims, Skipped, Subject, Suite};
+use suitesmith_search::{Algorithm, Cancellation, Outcome, Recipe};
 
-use super::diagnosis::ByRanks;
-use super::gathering::Gathering;
-use super::{Effort, Error, Event};
-use crate::solve::{Assisted, Symbolic};
+use super::goals::Goals;
+use crate::effort::Effort;
+use crate::solve::Symbolic;
 
 /// The share of the effort that goes, by default, to killing the mutants that are left.
 const HUNTING: f64 = 0.4;
-
-type Factory<'a> = Box<dyn Fn() -> Box<dyn Criterion> + 'a>;
 
 /// One search on a built package, with any algorithm and criteria.
 ///
 /// ```no_run
 /// use suitesmith::generate::{Effort, Generator};
-/// use suitesmith::project::{Package, Scope, Selection, Subject};
+/// use suitesmith::project::{Package, Scope, PackageSelection, Subject};
 /// use suitesmith::search::algorithms::Mio;
 ///
-/// let subject = Subject::build(&Package::open(&Selection::default())?, &Scope::default())?;
+/// let subject = Subject::build(&Package::open(&PackageSelection::default())?, &Scope::default())?;
 /// let generator = Generator::new(&subject).effort(Effort::Evaluations(50_000));
 /// let mut generated = generator.algorithm(Box::new(Mio::default())).run()?;
 /// generated.suite.verify()?;
@@ -33,19 +32,18 @@ type Factory<'a> = Box<dyn Fn() -> Box<dyn Criterion> + 'a>;
 /// ```
 #[must_use]
 pub struct Generator<'a> {
-    subject: &'a Subject,
-    effort: Effort,
-    seed: u64,
-    algorithm: Box<dyn Algorithm<Sequences> + 'a>,
-    symbolic: Option<&'a Symbolic<'a>>,
-    kinds: Vec<CriterionKind>,
-    own: Vec<Factory<'a>>,
-    diagnosis: Option<Guide>,
-    seeding: bool,
-    hunting: f64,
-    examples: Vec<Constant>,
-    aims: Aims,
-    cancellation: Cancellation,
+    pub(super) subject: &'a Subject,
+    pub(super) effort: Effort,
+    pub(super) seed: u64,
+    pub(super) algorithm: Box<dyn Algorithm<Sequences> + 'a>,
+    pub(super) symbolic: Option<&'a Symbolic<'a>>,
+    pub(super) goals: Goals<'a>,
+    pub(super) diagnosis: Option<Guide>,
+    pub(super) seeding: bool,
+    pub(super) hunting: f64,
+    pub(super) examples: Vec<Constant>,
+    pub(super) aims: Aims,
+    pub(super) cancellation: Cancellation,
 }
 
 /// What a [`Generator`] gives.
@@ -62,7 +60,7 @@ pub struct Generated<'a> {
     pub search_time: Duration,
     /// The public items that no test could call.
     pub skipped: Vec<Skipped>,
-    subject: &'a Subject,
+    pub(super) subject: &'a Subject,
 }
 
 impl<'a> Generated<'a> {
@@ -83,8 +81,7 @@ impl<'a> Generator<'a> {
             seed: 0,
             algorithm: Recipe::default().build(),
             symbolic: None,
-            kinds: Vec::new(),
-            own: Vec::new(),
+            goals: Goals::default(),
             diagnosis: None,
             seeding: true,
             hunting: HUNTING,
@@ -121,17 +118,15 @@ impl<'a> Generator<'a> {
     ///
     /// With none, the search has the eight whole-suite criteria and hit counts, but of those the
     /// suite keeps only method and exception coverage. It always keeps statements, branches and killed mutants.
-    pub fn criteria(self, kinds: &[CriterionKind]) -> Self {
-        Self {
-            kinds: kinds.to_vec(),
-            ..self
-        }
+    pub fn criteria(mut self, kinds: &[CriterionKind]) -> Self {
+        self.goals.kinds = kinds.to_vec();
+        self
     }
 
     /// Adds a criterion of your own, which is made once for the search and once for minimising.
     /// Every channel of the traces is then on.
     pub fn criterion(mut self, make: impl Fn() -> Box<dyn Criterion> + 'a) -> Self {
-        self.own.push(Box::new(make));
+        self.goals.own.push(Box::new(make));
         self
     }
 
@@ -175,164 +170,4 @@ impl<'a> Generator<'a> {
             ..self
         }
     }
-
-    /// Searches, minimises, and chooses assertions.
-    pub fn run(self) -> Result<Generated<'a>, Error> {
-        self.run_observed(&mut drop)
-    }
-
-    /// Like [`Self::run`], and tells `observer` how the work goes.
-    pub fn run_observed(mut self, observer: &mut dyn FnMut(Event)) -> Result<Generated<'a>, Error> {
-        let (subject, callables) = (self.subject, self.subject.callables());
-        let program = Program::new(subject.table(), &callables);
-        let (searched, kept) = match &self.kinds[..] {
-            [] if self.own.is_empty() => (
-                CriterionKind::WHOLE_SUITE,
-                &[CriterionKind::Method, CriterionKind::Exception][..],
-            ),
-            kinds => (kinds, kinds),
-        };
-        let is_default = searched != kept;
-        // Other tests' traces do not tell which functions they call directly.
-        let kept = if is_default && self.aims.has_met_any() {
-            &[]
-        } else {
-            kept
-        };
-        let build = |kinds| {
-            CriterionKind::build_all(kinds, subject.table(), &callables)
-                .into_iter()
-                .chain(self.own.iter().map(|make| make()))
-        };
-        let mut guides: Vec<_> = build(searched).collect();
-        if is_default {
-            guides.push(Box::new(criteria::HitCounts::new(&program)));
-        }
-        let mut aims = std::mem::take(&mut self.aims);
-        build(kept).for_each(|criterion| aims.add_criterion(criterion));
-        let mut workers = Workers::new(
-            subject,
-            if self.own.is_empty() {
-                channels(searched)
-            } else {
-                Channels::ALL
-            },
-            self.seeding,
-        );
-        workers.add_examples(&self.examples);
-
-        let splits = self
-            .diagnosis
-            .map(|_| CriterionKind::Diagnosis.build(&program));
-        let mut coverage = Coverage::new(Gathering::new(workers, splits), guides);
-        if let Some(symbolic) = self.symbolic {
-            let branches = coverage
-                .range(CriterionKind::Branch.name())
-                .map(|goals| (goals, criteria::Branch::new(&program)));
-            self.algorithm = Box::new(Assisted::new(
-                self.algorithm,
-                symbolic,
-                self.effort,
-                branches,
-            ));
-        }
-        let outcome = self.search(&mut coverage, observer)?;
-        let (mut workers, gathered) = coverage.into_executor().finish();
-        let tests: Vec<&Test> = outcome
-            .archive
-            .genomes()
-            .into_iter()
-            .map(|(test, _)| test)
-            .collect();
-        let mut draft = Draft::new(&mut workers, &tests, aims)?;
-        let (evaluations, search_time) = self.hunt(&mut draft, &outcome, observer)?;
-        observer(Event::Minimising);
-        let suite = match self.diagnosis {
-            Some(guide) => {
-                let picker = ByRanks::new(subject.table(), guide);
-                draft.finish_for_diagnosis(&gathered, &picker, &mut stream(self.seed, 2))?
-            }
-            None => draft.finish()?,
-        };
-        Ok(Generated {
-            suite,
-            evaluations,
-            search_time,
-            skipped: workers.skipped(),
-            outcome,
-            subject,
-        })
-    }
-
-    fn search(
-        &mut self,
-        coverage: &mut Coverage<Gathering<Workers<'_>>>,
-        observer: &mut dyn FnMut(Event),
-    ) -> Result<Outcome<Test>, Error> {
-        let share = 1.0 - self.hunting;
-        let budget = match self.effort {
-            Effort::Time(time) => {
-                let time = Duration::try_from_secs_f64(time.as_secs_f64() * share).unwrap_or(time);
-                coverage
-                    .executor_mut()
-                    .executor
-                    .set_deadline(Instant::now().checked_add(time));
-                Budget::time(time)
-            }
-            Effort::Evaluations(count) => Budget::evaluations((count as f64 * share).ceil() as u64),
-        };
-        let mut runner = Runner::new(budget)
-            .seed(self.seed)
-            .cancellation(self.cancellation.clone())
-            .observer(|progress| {
-                observer(Event::Searching {
-                    spent: progress.spent() * share,
-                    covered: progress.covered(),
-                    goals: progress.goals(),
-                });
-            });
-        let sequences = coverage.executor().executor.sequences();
-        Ok(runner.run(&mut *self.algorithm, &sequences, coverage)?)
-    }
-
-    /// Spends what is left of the effort. Gives the evaluations and the time spent in all.
-    fn hunt(
-        &mut self,
-        draft: &mut Draft<'_, '_>,
-        outcome: &Outcome<Test>,
-        observer: &mut dyn FnMut(Event),
-    ) -> Result<(u64, Duration), Error> {
-        let (started, mut totals) = (Instant::now(), (outcome.evaluations, outcome.elapsed));
-        if self.hunting > 0.0 {
-            draft.hunt(&mut stream(self.seed, 1), |evaluations, survivors| {
-                totals = (
-                    outcome.evaluations + evaluations,
-                    outcome.elapsed + started.elapsed(),
-                );
-                let spent = match self.effort {
-                    Effort::Time(time) => totals.1.div_duration_f64(time),
-                    Effort::Evaluations(count) => totals.0 as f64 / count as f64,
-                };
-                observer(Event::Hunting {
-                    spent: spent.min(1.0),
-                    survivors,
-                });
-                spent < 1.0 && !self.cancellation.is_cancelled()
-            })?;
-        }
-        Ok(totals)
-    }
-}
-
-pub(crate) fn channels(kinds: &[CriterionKind]) -> Channels {
-    let wanted: suitesmith_fitness::Channels = kinds.iter().map(|kind| kind.channels()).collect();
-    let each = [
-        (wanted.distances, Channels::DISTANCES),
-        (wanted.direct, Channels::DIRECT),
-        (wanted.infections, Channels::INFECTIONS),
-        (wanted.vectors, Channels::VECTORS),
-    ];
-    each.into_iter()
-        .filter(|(is_wanted, _)| *is_wanted)
-        .fold(Channels::COST, |all, (_, channel)| all | channel)
 }

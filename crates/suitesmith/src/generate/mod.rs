@@ -4,10 +4,10 @@
 //!
 //! ```no_run
 //! use suitesmith::generate::{Settings, generate};
-//! use suitesmith::project::{Package, Selection};
+//! use suitesmith::project::{Package, PackageSelection};
 //! use suitesmith::search::Cancellation;
 //!
-//! let package = Package::open(&Selection::default())?;
+//! let package = Package::open(&PackageSelection::default())?;
 //! let report = generate(&package, &Settings::default(), &Cancellation::new(), |_| {})?;
 //! println!("{} tests in {}", report.tests, report.output);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -17,7 +17,9 @@ mod augment;
 mod diagnosis;
 mod gathering;
 mod generator;
+mod goals;
 mod report;
+mod search;
 mod settings;
 
 use std::path::{Path, PathBuf};
@@ -27,11 +29,12 @@ use suitesmith_project::{Destination, Package, Scope, Subject};
 use suitesmith_search::{AlgorithmKind, Cancellation, Recipe};
 use suitesmith_symbolic::Solver;
 
-pub(crate) use generator::channels;
 pub use generator::{Generated, Generator};
+pub(crate) use goals::channels;
 pub use report::{Change, Report, Unreached};
-pub use settings::{Effort, Goal, Method, Settings, UnknownMethod};
+pub use settings::{Goal, Method, Settings, UnknownMethod};
 
+pub use crate::effort::Effort;
 use crate::solve::Symbolic;
 
 /// Why no tests were written.
@@ -101,6 +104,7 @@ pub fn generate(
     mut observer: impl FnMut(Event),
 ) -> Result<Report, Error> {
     let destination = destination(package, settings);
+    let _lock = destination.lock(package)?;
     destination.check()?;
     let output = destination.path();
     let output = output.strip_prefix(package.root()).unwrap_or(output);
@@ -116,14 +120,14 @@ pub fn generate(
         return Err(Error::OutputIsSource(output.to_owned()));
     }
     let symbolic = solver.map(|it| Symbolic::new(&subject, it)).transpose()?;
-    let mut generator =
+    let generator =
         generator(&subject, symbolic.as_ref(), settings)?.cancellation(cancellation.clone());
-    let mut earlier = augment::Earlier::default();
-
-    if settings.augment {
+    let (generator, earlier) = if settings.augment {
         observer(Event::Measuring);
-        (generator, earlier) = augment::prepare(generator, &subject, &destination, cancellation)?;
-    }
+        augment::prepare(generator, &subject, &destination, cancellation)?
+    } else {
+        (generator, augment::Earlier::default())
+    };
     let mut generated = generator.run_observed(&mut observer)?;
     let interrupted = cancellation.is_cancelled();
     observer(Event::Verifying);
@@ -144,6 +148,7 @@ pub fn generate(
         coverage: tally.summary(),
         findings: source.findings,
         changes: earlier.changes,
+        dropped: generated.suite.dropped().to_vec(),
         skipped: generated.skipped,
         unreached: report::unreached(&subject, &tally),
         solver: symbolic.as_ref().map(Symbolic::report),
@@ -168,7 +173,8 @@ fn destination(package: &Package, settings: &Settings) -> Destination {
 
 fn scope(settings: &Settings) -> Scope {
     let mut scope = Scope::default();
-    (scope.only, scope.exclude) = (settings.only.clone(), settings.exclude.clone());
+    scope.only = settings.only.clone();
+    scope.exclude = settings.exclude.clone();
     scope.allow_io = settings.allow_io;
     scope
 }

@@ -10,21 +10,7 @@ use suitesmith_fitness::CriterionKind;
 use suitesmith_search::{AlgorithmKind, UnknownAlgorithm};
 use suitesmith_symbolic::Aim;
 
-/// How long a search goes on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Effort {
-    /// By the clock.
-    Time(Duration),
-    /// So many runs of a test. For deterministic code the seed then decides the whole result.
-    Evaluations(u64),
-}
-
-impl Default for Effort {
-    fn default() -> Self {
-        Self::Time(Duration::from_secs(60))
-    }
-}
+use crate::effort::Effort;
 
 /// A way to generate tests that can be chosen by name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]

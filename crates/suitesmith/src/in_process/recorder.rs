@@ -68,8 +68,9 @@ impl Sink for Reader {
 
     fn cost(&mut self, cost: record::Cost) {
         let own = &mut self.0.cost;
-        (own.iterations, own.calls, own.statements) =
-            (cost.iterations, cost.calls, cost.statements);
+        own.iterations = cost.iterations;
+        own.calls = cost.calls;
+        own.statements = cost.statements;
     }
 }
 

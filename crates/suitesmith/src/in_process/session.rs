@@ -7,7 +7,7 @@ use suitesmith_core::sequence::Test;
 use suitesmith_core::trace::{Ending, Trace};
 use suitesmith_core::{ExecutionError, Executor, GoalId};
 use suitesmith_fitness::criteria::HitCounts;
-use suitesmith_fitness::{Coverage, Program, Summary, Tally};
+use suitesmith_fitness::{Coverage, Structure, Summary, Tally};
 use suitesmith_search::{Cancellation, Runner};
 
 use super::arguments::Arguments;
@@ -96,7 +96,7 @@ pub(super) fn search(
     aim: Aim,
     property: &mut dyn FnMut(&Test) -> bool,
 ) -> Result<Harvest, Error> {
-    let program = Program::new(&description.table, &[]);
+    let program = Structure::new(&description.table, &[]);
     let kinds = explorer.criteria.iter();
     let mut criteria: Vec<_> = kinds.map(|kind| kind.build(&program)).collect();
     let wanted = 0..criteria.iter().map(|it| it.count() as GoalId).sum();

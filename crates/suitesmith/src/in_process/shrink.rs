@@ -56,7 +56,9 @@ impl Shrinker {
     }
 
     pub(super) fn accept(&mut self, attempt: Test) {
-        (self.best, self.neighbours, self.refusals) = (attempt, None, 0);
+        self.best = attempt;
+        self.neighbours = None;
+        self.refusals = 0;
     }
 
     pub(super) fn refuse(&mut self) {

@@ -3,10 +3,10 @@
 //! ```no_run
 //! use suitesmith::faults::formula::Ochiai;
 //! use suitesmith::locate::{Method, locate};
-//! use suitesmith::project::{Package, Selection};
+//! use suitesmith::project::{Package, PackageSelection};
 //! use suitesmith::trial::Tests;
 //!
-//! let package = Package::open(&Selection::at("my-crate"))?;
+//! let package = Package::open(&PackageSelection::at("my-crate"))?;
 //! let report = locate(&package, &Tests::default(), Method::Formula(&Ochiai), &())?;
 //! for suspect in report.suspects().take(5) {
 //!     println!("{} {}", suspect.rank, suspect.name);
@@ -19,6 +19,7 @@ mod metallaxis;
 mod neighbours;
 mod report;
 mod sarif;
+mod settings;
 mod sharpen;
 
 use std::fmt;
@@ -26,6 +27,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 pub use self::report::{Failure, Report, Suspect};
+pub use self::settings::Settings;
 pub use self::sharpen::{Sharpened, Sharpening};
 use crate::core::sites::Omission;
 use crate::faults::gzoltar::{self, ReadError};
@@ -130,7 +132,8 @@ pub fn locate(
     let mut report = Report::new(method, &spectrum, &ranking, |column, suspect| {
         suspect.place(&harness, statements.sites[column]);
     });
-    (report.tests, report.sharpened) = (written, sharpened);
+    report.tests = written;
+    report.sharpened = sharpened;
     report.package = Some(package.name().to_owned());
     report.sources = harness.sources().to_vec();
     report.root = Some(package.root().to_owned());
@@ -158,8 +161,9 @@ pub fn from_spectra(folder: &Path, formula: &dyn Formula) -> Result<Report, Read
     let (method, ranking) = (Method::Formula(formula), read.spectrum.rank(formula));
     let mut report = Report::new(method, &read.spectrum, &ranking, |column, suspect| {
         let statement = read.statements[column].clone();
-        (suspect.name, suspect.file, suspect.line) =
-            (statement.name, statement.file, statement.line);
+        suspect.name = statement.name;
+        suspect.file = statement.file;
+        suspect.line = statement.line;
     });
     let failed = read.spectrum.failed().iter().enumerate();
     for (row, _) in failed.filter(|(_, failed)| **failed) {

@@ -2,20 +2,24 @@
 //!
 //! ```no_run
 //! use suitesmith::mutate::{Options, mutate};
-//! use suitesmith::project::{Package, Selection};
+//! use suitesmith::project::{Package, PackageSelection};
 //!
-//! let package = Package::open(&Selection::at("my-crate"))?;
+//! let package = Package::open(&PackageSelection::at("my-crate"))?;
 //! let report = mutate(&package, &Options::default(), &())?;
 //! println!("{:?}", report.score().fraction());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod gate;
 mod html;
 mod report;
+mod settings;
 mod stryker;
 mod verdict;
 
+pub use self::gate::{Gate, Judgement, MinScore, NotAScore};
 pub use self::report::{Mutant, Report, Status};
+pub use self::settings::Settings;
 pub(crate) use self::verdict::judge;
 use crate::core::sites::Omission;
 use crate::project::Package;

@@ -2,7 +2,7 @@
 
 use super::Status;
 use crate::core::sites::MutantId;
-use crate::project::harness::{Channels, Outcome, Runner};
+use crate::project::harness::{Channels, Exit, Runner};
 use crate::trial::{Baseline, Error, Patience, Progress, Stage};
 
 /// The most tests in one process, all of which run even if the first fails.
@@ -76,7 +76,7 @@ fn verdict(baseline: &Baseline, runner: &mut Runner, mutant: MutantId) -> Result
         if together.passed() {
             continue;
         }
-        if let ([test], Outcome::OutOfFuel | Outcome::Hung) = (&batch[..], together.outcome) {
+        if let ([test], Exit::OutOfFuel | Exit::Hung) = (&batch[..], together.exit) {
             return Ok((Status::Timeout, Some(*test)));
         }
         // Only a test that also fails alone kills, so neither chance nor a neighbour is the cause.
@@ -84,9 +84,9 @@ fn verdict(baseline: &Baseline, runner: &mut Runner, mutant: MutantId) -> Result
         let names = baseline.harness.tests();
         suspects.sort_by_cached_key(|&test| !together.blames(&names[baseline.tests[test].id]));
         for test in suspects {
-            match run(&[test])?.outcome {
-                Outcome::Passed => {}
-                Outcome::OutOfFuel | Outcome::Hung => return Ok((Status::Timeout, Some(test))),
+            match run(&[test])?.exit {
+                Exit::Passed => {}
+                Exit::OutOfFuel | Exit::Hung => return Ok((Status::Timeout, Some(test))),
                 _ => return Ok((Status::Killed, Some(test))),
             }
         }

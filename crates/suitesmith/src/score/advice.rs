@@ -25,7 +25,7 @@ pub struct Advice {
     /// The advice.
     pub verdict: Verdict,
     /// Why, with the gravest first. It is empty where generated tests suffice.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Shortcoming>,
     #[serde(skip)]
     pub(super) span: Span,
 }
@@ -46,7 +46,7 @@ pub enum Verdict {
 /// One reason, and where it holds.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-pub struct Finding {
+pub struct Shortcoming {
     /// The reason.
     pub reason: Reason,
     /// The lines, in order.
@@ -89,7 +89,7 @@ pub(super) fn by_function(written: &Score, generated: &Score) -> Vec<Advice> {
         for (reason, line) in missed.chain(faults.remove(&written.span).unwrap_or_default()) {
             lines.entry(reason).or_default().insert(line);
         }
-        let finding = |(reason, lines)| Finding {
+        let finding = |(reason, lines)| Shortcoming {
             reason,
             lines: Vec::from_iter::<BTreeSet<_>>(lines),
         };
@@ -150,7 +150,7 @@ impl fmt::Display for Reason {
 }
 
 /// Such as `lines 4-6, 9: neither suite runs this`.
-impl fmt::Display for Finding {
+impl fmt::Display for Shortcoming {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let runs = self
             .lines

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Extent, Options, Scorer, Suite};
+use super::{Extent, Options, Scorer, TestSet};
 use crate::core::Constant;
 use crate::core::sites::{MutantId, SiteId, SiteTable};
 use crate::core::trace::Trace;
@@ -47,7 +47,7 @@ pub fn existing(
         options.extent = Extent::Coverage;
     }
     let mut scorer = Scorer::with_progress(package, options, progress)?;
-    let (tests, excluded) = scorer.tests(&Suite::All)?;
+    let (tests, excluded) = scorer.tests(&TestSet::All)?;
     let ids = Ids::new(scorer.table(), table);
     scorer.mutants.retain(|&id| ids.mutant(id).is_some());
     let mut baseline = scorer.baseline(&tests)?;

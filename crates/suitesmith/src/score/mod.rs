@@ -1,13 +1,13 @@
 //! How good a suite is: what it covers, which mutants it kills, and how well it locates them.
 //!
 //! ```no_run
-//! use suitesmith::project::{Package, Selection};
-//! use suitesmith::score::{Comparison, Options, Scorer, Suite};
+//! use suitesmith::project::{Package, PackageSelection};
+//! use suitesmith::score::{Comparison, Options, Scorer, TestSet};
 //!
-//! let package = Package::open(&Selection::at("my-crate"))?;
+//! let package = Package::open(&PackageSelection::at("my-crate"))?;
 //! let mut scorer = Scorer::new(&package, Options::default())?;
-//! let written = scorer.score(&Suite::Without("suitesmith".into()))?;
-//! let generated = scorer.score(&Suite::Target("suitesmith".into()))?;
+//! let written = scorer.score(&TestSet::Without("suitesmith".into()))?;
+//! let generated = scorer.score(&TestSet::Target("suitesmith".into()))?;
 //! println!("{:?} against {:?}", written.sbfl_score, generated.sbfl_score);
 //! for advice in Comparison::new(written, generated)?.advice {
 //!     println!("{}: {}", advice.function, advice.verdict);
@@ -21,14 +21,16 @@ mod existing;
 mod html;
 mod localise;
 mod report;
+mod settings;
 
 use std::fmt;
 use std::sync::Arc;
 
-pub use self::advice::{Advice, Finding, Reason, Verdict};
+pub use self::advice::{Advice, Reason, Shortcoming, Verdict};
 pub use self::comparison::{Comparison, Paired};
 pub use self::existing::{Existing, existing};
 pub use self::report::{Condition, FunctionScore, Group, MutantScore, Score};
+pub use self::settings::Settings;
 use crate::core::sites::{MutantId, SiteTable};
 use crate::faults::Formula;
 use crate::faults::formula::Ochiai;
@@ -40,7 +42,7 @@ use crate::trial::{Baseline, Error, Excluded, Filter, Progress, Stage, Test, Tes
 /// Some tests of a package.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Suite {
+pub enum TestSet {
     /// Every test that [`Options::tests`] builds.
     All,
     /// Those of one integration test target.
@@ -68,7 +70,7 @@ pub enum Extent {
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Options {
-    /// The tests to build. To score only [`Suite::Source`], give an empty list of targets.
+    /// The tests to build. To score only [`TestSet::Source`], give an empty list of targets.
     pub tests: Tests,
     /// The mutants. Coverage is always that of the whole package.
     pub filter: Filter,
@@ -133,7 +135,7 @@ impl<'a> Scorer<'a> {
     }
 
     /// Measures one suite. Tests that fail or are flaky count for nothing, and are named.
-    pub fn score(&mut self, suite: &Suite) -> Result<Score, Error> {
+    pub fn score(&mut self, suite: &TestSet) -> Result<Score, Error> {
         let (tests, unrun) = self.tests(suite)?;
         let mut baseline = self.baseline(&tests)?;
         let verdicts = judge(&mut baseline, &self.mutants, self.progress)?;
@@ -165,9 +167,9 @@ impl<'a> Scorer<'a> {
     }
 
     /// The tests of a suite that can be run, and those that cannot.
-    fn tests(&mut self, suite: &Suite) -> Result<(Vec<TestId>, Vec<Excluded>), Error> {
+    fn tests(&mut self, suite: &TestSet) -> Result<(Vec<TestId>, Vec<Excluded>), Error> {
         const SOURCE: &str = "(source)";
-        if let Suite::Source(text) = suite {
+        if let TestSet::Source(text) = suite {
             self.progress.begin(Stage::Building, 0);
             let known = self.harness.unrun().len();
             let tests = self.harness.add_source(SOURCE, text)?.collect();
@@ -175,15 +177,15 @@ impl<'a> Scorer<'a> {
         }
         let holds = |test: &Test| match (suite, test.target.as_deref()) {
             (_, Some(SOURCE)) => false,
-            (Suite::Target(name), target) => target == Some(name),
-            (Suite::Without(name), target) => target != Some(name),
+            (TestSet::Target(name), target) => target == Some(name),
+            (TestSet::Without(name), target) => target != Some(name),
             _ => true,
         };
         let tests = (0..self.own).filter(|&test| holds(&self.harness.tests()[test]));
         let mut unrun = Excluded::of(&self.harness, self.options.tests.targets.is_none());
         unrun.retain(|excluded| holds(&excluded.test));
         match (suite, Vec::from_iter(tests)) {
-            (Suite::Target(name), tests) if tests.is_empty() => {
+            (TestSet::Target(name), tests) if tests.is_empty() => {
                 Err(Error::EmptyTarget(name.clone()))
             }
             (_, tests) => Ok((tests, unrun)),
@@ -192,7 +194,7 @@ impl<'a> Scorer<'a> {
 }
 
 /// What reports call it.
-impl fmt::Display for Suite {
+impl fmt::Display for TestSet {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.pad(match self {
             Self::All => "all tests",
@@ -202,3 +204,11 @@ impl fmt::Display for Suite {
         })
     }
 }
+
+/// The name that [`Shortcoming`] had in the first release.
+#[deprecated(note = "use `Shortcoming`")]
+pub type Finding = Shortcoming;
+
+/// The name that [`TestSet`] had in the first release.
+#[deprecated(note = "use `TestSet`")]
+pub use self::TestSet as Suite;

@@ -285,8 +285,10 @@ impl MutantScore {
     }
 
     pub(super) fn locate(&mut self, found: Localisation) {
-        (self.rank, self.executed) = (found.rank, Some(found.executed));
-        (self.r_score, self.found) = (Some(found.r_score()), Some(found));
+        self.rank = found.rank;
+        self.executed = Some(found.executed);
+        self.r_score = Some(found.r_score());
+        self.found = Some(found);
     }
 }
 

@@ -7,7 +7,7 @@ use suitesmith_search::{Algorithm, Halt, Search, StopReason};
 use suitesmith_symbolic::{Aim, Calls, Explorer};
 
 use super::Symbolic;
-use crate::generate::Effort;
+use crate::effort::Effort;
 
 /// The forks that one function tries before the next has its turn.
 const TURNS: usize = 64;

@@ -11,7 +11,7 @@ use suitesmith_search::{Algorithm, Halt, Individual, Search};
 use suitesmith_symbolic::{Aim, Calls};
 
 use super::Symbolic;
-use crate::generate::Effort;
+use crate::effort::Effort;
 
 /// A goal has stalled if it has come no nearer in this many evaluations.
 const PATIENCE: u64 = 2000;
@@ -98,7 +98,8 @@ impl<'s> Assisted<'s> {
         }
         let (_, goal) = due.into_iter().min()?;
         let watch = self.watches.get_mut(&goal)?;
-        (watch.is_tried, watch.attempts) = (true, watch.attempts + 1);
+        watch.is_tried = true;
+        watch.attempts = watch.attempts + 1;
         Some(goal)
     }
 
@@ -115,7 +116,9 @@ impl Algorithm<Sequences> for Assisted<'_> {
     fn start(&mut self, search: &mut Search<'_, Sequences>) -> Result<(), Halt> {
         self.symbolic.start(self.effort);
         self.watches.clear();
-        (self.next_look, self.started, self.solving) = (0, Instant::now(), Duration::ZERO);
+        self.next_look = 0;
+        self.started = Instant::now();
+        self.solving = Duration::ZERO;
         self.algorithm.start(search)
     }
 

@@ -5,11 +5,11 @@
 //!
 //! ```no_run
 //! use suitesmith::generate::{Effort, Generator};
-//! use suitesmith::project::{Package, Scope, Selection, Subject};
+//! use suitesmith::project::{Package, Scope, PackageSelection, Subject};
 //! use suitesmith::solve::Symbolic;
 //! use suitesmith::symbolic::{Aim, Solver};
 //!
-//! let subject = Subject::build(&Package::open(&Selection::default())?, &Scope::default())?;
+//! let subject = Subject::build(&Package::open(&PackageSelection::default())?, &Scope::default())?;
 //! let symbolic = Symbolic::new(&subject, Solver::z3()?)?;
 //! let algorithm = symbolic.algorithm(Aim::Paths, Effort::default());
 //! let generated = Generator::new(&subject).algorithm(algorithm).hunting(0.0).run()?;
@@ -32,7 +32,7 @@ use suitesmith_search::{Algorithm, Halt, Individual, Search};
 use suitesmith_symbolic::{Aim, Callee, Calls, Explorer, Limits, Solver, ir};
 
 pub(crate) use self::assisted::Assisted;
-use crate::generate::Effort;
+use crate::effort::Effort;
 
 /// A subject lowered for symbolic execution, and a solver. It serves any number of runs in turn.
 #[derive(Debug)]

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::{Error, Excluded, Exclusion, Progress, Stage, advance};
 use crate::core::sites::MutantId;
-use crate::project::harness::{Channels, Conditions, Harness, Outcome, Run, Runner, TestId};
+use crate::project::harness::{Channels, Conditions, Exit, Harness, Run, Runner, TestId};
 
 /// With a mutant, a test gets this many times its usual fuel and time, and then some.
 const ALLOWANCE: u32 = 10;
@@ -140,7 +140,7 @@ impl<'a> Baseline<'a> {
         };
         let tests = tests.iter().map(|&test| &self.tests[test]);
         // What a test burnt while it hung says nothing of what it needs.
-        for test in tests.clone().filter(|it| it.run.outcome != Outcome::Hung) {
+        for test in tests.clone().filter(|it| it.run.exit != Exit::Hung) {
             let allowance = if test.is_steady {
                 ALLOWANCE
             } else {
@@ -150,7 +150,9 @@ impl<'a> Baseline<'a> {
             timeout += test.run.elapsed * ALLOWANCE;
         }
         let mut conditions = Conditions::new(timeout);
-        (conditions.mutant, conditions.fuel, conditions.channels) = (mutant, fuel, channels);
+        conditions.mutant = mutant;
+        conditions.fuel = fuel;
+        conditions.channels = channels;
         let ids: Vec<_> = tests.map(|test| test.id).collect();
         Ok(runner.run(&ids, &conditions)?)
     }
@@ -175,7 +177,8 @@ impl<'a> Baseline<'a> {
             let test = &mut self.tests[test];
             test.is_vetted = true;
             if let Some(run) = failure {
-                (test.run, test.exclusion) = (run, Some(Exclusion::Flaky));
+                test.run = run;
+                test.exclusion = Some(Exclusion::Flaky);
             }
         }
         Ok(found)
@@ -230,7 +233,7 @@ impl Measured {
             is_vetted: false,
             run,
         };
-        if test.run.outcome == Outcome::Hung || test.run.passed() && !repeats {
+        if test.run.exit == Exit::Hung || test.run.passed() && !repeats {
             return Ok(test);
         }
         let again = runner.run(&[id], conditions)?;

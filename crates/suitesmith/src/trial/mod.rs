@@ -9,6 +9,7 @@ mod filter;
 pub(crate) mod html;
 mod ids;
 mod numbers;
+mod settings;
 mod statements;
 
 use std::time::Duration;
@@ -22,6 +23,7 @@ pub(crate) use self::edit::text_at;
 pub use self::filter::{Filter, FilterError, Shard};
 pub(crate) use self::ids::Ids;
 pub use self::numbers::{decimal, percent};
+pub use self::settings::{MutantSettings, SettingError, TestSettings};
 pub(crate) use self::statements::Statements;
 use crate::project::harness::{self, Harness};
 pub use crate::project::harness::{Exclusion, Test};

@@ -2,20 +2,20 @@
 
 use std::fs;
 
-use suitesmith::project::{Package, Selection};
-use suitesmith::score::{Extent, Options, Scorer, Suite, existing};
+use suitesmith::project::{Package, PackageSelection};
+use suitesmith::score::{Extent, Options, Scorer, TestSet, existing};
 
 use super::{WORKSPACE, read};
 
 #[test]
 fn a_source_scores_as_its_target_does() {
-    let package = Package::open(&Selection::at(WORKSPACE.join("paper"))).unwrap();
+    let package = Package::open(&PackageSelection::at(WORKSPACE.join("paper"))).unwrap();
     let mut scorer = Scorer::new(&package, Options::default()).unwrap();
-    let source = scorer.score(&Suite::Source(read("paper/tests/written.rs")));
-    let target = scorer.score(&Suite::Target("written".into())).unwrap();
+    let source = scorer.score(&TestSet::Source(read("paper/tests/written.rs")));
+    let target = scorer.score(&TestSet::Target("written".into())).unwrap();
     assert_eq!(source.unwrap().mutants, target.mutants);
-    assert_eq!(scorer.score(&Suite::All).unwrap().tests, 6);
-    assert!(scorer.score(&Suite::Source("fn".into())).is_err());
+    assert_eq!(scorer.score(&TestSet::All).unwrap().tests, 6);
+    assert!(scorer.score(&TestSet::Source("fn".into())).is_err());
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn existing_tests_are_measured_without_a_broken_target() {
     let manifest = "[package]\nname = 'paper'\nedition = '2024'\n";
     fs::write(folder.path().join("Cargo.toml"), manifest).unwrap();
     fs::write(folder.path().join("tests/suitesmith.rs"), "outdated").unwrap();
-    let package = Package::open(&Selection::at(folder.path())).unwrap();
+    let package = Package::open(&PackageSelection::at(folder.path())).unwrap();
     let mut options = Options::default();
     (options.extent, options.tests.targets) = (Extent::Mutation, Some(Vec::new()));
     let mut table = Scorer::new(&package, options).unwrap().table().clone();

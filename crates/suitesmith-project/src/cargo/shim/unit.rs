@@ -182,6 +182,10 @@ fn describe(call: &mut Call, root: String) {
             arguments.extend([(*flag).to_owned(), value]);
         }
     }
+    for name in ["target-cpu", "target-feature"] {
+        let values = call.remove("-C", name).into_iter();
+        arguments.extend(values.map(|it| format!("-C{it}")));
+    }
     call.arguments = arguments;
     call.add(["--crate-type=lib", "--cap-lints=allow"]);
     call.add(["-Zunstable-options", "--output-format=json"]);

@@ -20,7 +20,7 @@ use crate::error::Doing;
 
 /// The real folders that a copy is made from.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Layout<'a> {
+pub(super) struct Folders<'a> {
     pub workspace: &'a Path,
     pub package: &'a Path,
     /// The user's target directory, and `build-dir`.
@@ -46,25 +46,25 @@ struct State {
 
 impl Tree {
     /// Makes the copy under `root`, or brings the one that is there up to date.
-    pub fn copy(layout: Layout<'_>, root: &Path, is_confined: bool) -> Result<Self, Error> {
+    pub fn copy(folders: Folders<'_>, root: &Path, is_confined: bool) -> Result<Self, Error> {
         let real = |path: &Path| path.canonicalize().doing("read", path);
-        let workspace = real(layout.workspace)?;
-        let builds = Vec::from_iter(layout.builds.iter().flat_map(|it| it.canonicalize()));
+        let workspace = real(folders.workspace)?;
+        let builds = Vec::from_iter(folders.builds.iter().flat_map(|it| it.canonicalize()));
         let mut plan = Plan::new(root, builds, is_confined);
         plan.copy(&workspace);
-        plan.copy(&real(layout.package)?);
+        plan.copy(&real(folders.package)?);
         plan.add_repository(&workspace);
         // Tests look for binaries here, and so does Cargo if they run it.
-        if layout.builds[0] == layout.workspace.join("target") {
+        if folders.builds[0] == folders.workspace.join("target") {
             let target = workspace.join("target");
             plan.add(&target, Entry::Folder);
-            for output in layout.outputs {
+            for output in folders.outputs {
                 let name = output.file_name().unwrap_or_default();
                 plan.add(&target.join(name), Entry::Link(output.clone()));
             }
         }
         plan.folders.extend(
-            layout
+            folders
                 .scratch
                 .iter()
                 .map(|it| (it.clone(), BTreeMap::new())),

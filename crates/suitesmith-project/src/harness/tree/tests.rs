@@ -21,14 +21,14 @@ impl Fixture {
     fn copy(&self) -> Tree {
         let (workspace, target) = (self.path("w"), self.path("w/target"));
         fs::create_dir_all(&target).unwrap();
-        let layout = Layout {
+        let folders = Folders {
             workspace: &workspace,
             package: &workspace,
             builds: [&target; 2],
             outputs: &[],
             scratch: &[],
         };
-        Tree::copy(layout, &target.join("tree"), false).unwrap()
+        Tree::copy(folders, &target.join("tree"), false).unwrap()
     }
 }
 

@@ -49,7 +49,8 @@ impl<V: Variation> Algorithm<V> for Mio<V::Genome> {
             for ((goal, distance, climber), mutant) in climbers.iter_mut().zip(mutants) {
                 let reached = mutant.evaluation.distance(*goal);
                 if reached <= *distance {
-                    (*distance, *climber) = (reached, mutant);
+                    *distance = reached;
+                    *climber = mutant;
                 }
             }
         }

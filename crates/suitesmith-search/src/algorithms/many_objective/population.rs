@@ -107,7 +107,9 @@ impl<G> Population<G> {
         }
         for &goal in &frontier.history()[self.covered..] {
             self.champions.forget(goal);
-            (self.quiet_since, self.refreshes, improved) = (self.generation, 0, true);
+            self.quiet_since = self.generation;
+            self.refreshes = 0;
+            improved = true;
         }
         self.covered = frontier.covered();
 

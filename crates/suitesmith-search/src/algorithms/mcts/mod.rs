@@ -81,7 +81,8 @@ impl<G: Clone + PartialEq> Pursuit<G> {
     fn advance(mut self, settings: &MctsSettings) -> Option<Self> {
         let (prefix, reward) = tree::best_move(&self.trees)?;
         self.trees = vec![Tree::new(prefix.clone()); settings.trees];
-        (self.simulations, self.moves) = (0, self.moves + 1);
+        self.simulations = 0;
+        self.moves = self.moves + 1;
         if reward > self.record.0 {
             self.record = (reward, self.moves);
         }

@@ -9,7 +9,7 @@ use suitesmith_fitness::{Coverage, CriterionKind, Tally};
 use suitesmith_project::{Aims, Channels, Draft, Subject, Workers};
 use suitesmith_search::{Algorithm, Budget, Recipe, Runner};
 
-use super::{Contender, Error, Settings, Suite};
+use super::{Contender, Error, Settings, SuiteFacts};
 use crate::generate::{Effort, Method, channels};
 use crate::solve::Symbolic;
 
@@ -44,10 +44,10 @@ impl<'a> Contest<'a> {
         contender: &Contender,
         function: FunctionId,
         tests: &mut Vec<Test>,
-    ) -> Result<Suite, Error> {
+    ) -> Result<SuiteFacts, Error> {
         let (subject, kinds) = (self.subject, self.criteria(contender));
         let Some(mut algorithm) = self.algorithm(contender) else {
-            return Ok(Suite::new([0.0; 6], 0.0, 0));
+            return Ok(SuiteFacts::new([0.0; 6], 0.0, 0));
         };
         let (mut table, mut callables) = (subject.table().clone(), subject.callables());
         table
@@ -105,7 +105,7 @@ impl<'a> Contest<'a> {
         } else {
             tally.measures().fractions()
         };
-        Ok(Suite::new(
+        Ok(SuiteFacts::new(
             fractions,
             outcome.elapsed.as_secs_f64(),
             kept.len(),

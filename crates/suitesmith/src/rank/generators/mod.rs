@@ -1,11 +1,11 @@
 //! Which generator suits which function: each is run on each, and ranked by [TCGE](super::tcge).
 //!
 //! ```no_run
-//! use suitesmith::project::{Package, Selection};
+//! use suitesmith::project::{Package, PackageSelection};
 //! use suitesmith::rank::generators::{Settings, measure};
 //! use suitesmith::rank::tcge::Rule;
 //!
-//! let package = Package::open(&Selection::default())?;
+//! let package = Package::open(&PackageSelection::default())?;
 //! let measured = measure(&package, &Settings::default(), &())?;
 //! let ranking = measured.rank(&Rule::new([["mcdc"], ["tests"]]), None)?;
 //! println!("{}", ranking.standings[0].generator);
@@ -32,7 +32,7 @@ use suitesmith_symbolic::Solver;
 
 pub use self::features::{Feature, UnknownFeature};
 pub use self::ranking::{FunctionRanking, Place, Ranking, Standing};
-use super::tcge::Suite;
+use super::tcge::SuiteFacts;
 use crate::generate::{Effort, Method};
 use crate::solve::Symbolic;
 use crate::trial::{self, Progress, Stage};
@@ -146,7 +146,7 @@ pub struct Measurements {
     pub package: String,
     /// The names of the contenders.
     pub generators: Vec<String>,
-    /// The features to rank by. To add your own, name it here and in each [`Suite::extra`].
+    /// The features to rank by. To add your own, name it here and in each [`SuiteFacts::extra`].
     pub features: Vec<String>,
     /// The functions, in the order of the source.
     pub functions: Vec<Function>,
@@ -163,7 +163,7 @@ pub struct Function {
     /// Its first line.
     pub line: u32,
     /// One for each contender.
-    pub suites: Vec<Suite>,
+    pub suites: Vec<SuiteFacts>,
 }
 
 /// Runs every generator on every public function, one at a time so that their times compare.
@@ -189,7 +189,8 @@ pub fn measure(
 
     progress.begin(Stage::Building, 0);
     let mut scope = Scope::default();
-    (scope.only, scope.exclude) = (settings.only.clone(), settings.exclude.clone());
+    scope.only = settings.only.clone();
+    scope.exclude = settings.exclude.clone();
     if !scores.needs_mutants() {
         scope.operators.clear();
     }

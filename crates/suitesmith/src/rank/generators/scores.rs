@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use suitesmith_project::Package;
 
-use super::{Contender, Error, Feature, Function, Settings, Suite};
+use super::{Contender, Error, Feature, Function, Settings, SuiteFacts};
 use crate::score::{self, Extent, FunctionScore, Score, Scorer};
 use crate::trial::Progress;
 
@@ -47,7 +47,7 @@ impl<'a> Scores<'a> {
         self.extent > Extent::Coverage
     }
 
-    fn score(&mut self, suite: Option<score::Suite>) -> Result<Option<Score>, Error> {
+    fn score(&mut self, suite: Option<score::TestSet>) -> Result<Option<Score>, Error> {
         Ok(self
             .scorer
             .as_mut()
@@ -63,7 +63,7 @@ impl<'a> Scores<'a> {
         time: Duration,
         functions: &mut [Function],
     ) -> Result<(), Error> {
-        let score = self.score(Some(score::Suite::Target(target.to_owned())))?;
+        let score = self.score(Some(score::TestSet::Target(target.to_owned())))?;
         let reached =
             |function: &Function| part(score.as_ref(), function).filter(|it| it.tests > 0);
         let all: usize = functions
@@ -72,15 +72,16 @@ impl<'a> Scores<'a> {
             .map(|it| it.tests)
             .sum();
         for function in functions.iter_mut() {
-            function.suites.push(
-                reached(function).map_or(Suite::new([0.0; 6], 0.0, 0), |own| {
-                    Suite::new(
+            function.suites.push(reached(function).map_or(
+                SuiteFacts::new([0.0; 6], 0.0, 0),
+                |own| {
+                    SuiteFacts::new(
                         own.measures.fractions(),
                         time.as_secs_f64() * own.tests as f64 / all as f64,
                         own.tests,
                     )
-                }),
-            );
+                },
+            ));
         }
         self.note(score.as_ref(), functions);
         Ok(())
@@ -88,7 +89,7 @@ impl<'a> Scores<'a> {
 
     /// Adds the scores of a generator's file, if it wrote one, to each function's last suite.
     pub fn add(&mut self, source: Option<String>, functions: &mut [Function]) -> Result<(), Error> {
-        let score = self.score(source.map(score::Suite::Source))?;
+        let score = self.score(source.map(score::TestSet::Source))?;
         self.note(score.as_ref(), functions);
         Ok(())
     }

@@ -1,0 +1,33 @@
+//! A crate's constants and statics, which tests use as values.
+
+use suitesmith_core::api::Kind;
+
+use crate::library::{Constant, Library, Solver};
+use crate::model::Call;
+use crate::syntax::{Expr, STATIC, Ty, last_segment};
+
+pub fn constants(library: &Library) -> Vec<Call> {
+    let call = |constant: &Constant, path: Expr, ty: Ty| {
+        let (code, ty) = match constant.is_static && !Solver::new(library).is_copy(&ty) {
+            true => (path.unary("&"), ty.shared()),
+            false => (path, ty),
+        };
+        let stem = last_segment(&constant.name).to_lowercase();
+        Call::helper(&stem, code, &[], ty.with_lifetime(STATIC)).of_kind(Kind::Constructor)
+    };
+    let free = library.constants.iter();
+    let mut calls = Vec::from_iter(free.map(|it| call(it, Expr::item(&it.name), it.ty.clone())));
+    for within in library
+        .impls
+        .iter()
+        .filter(|it| it.of.is_none() && !it.subject.is_generic())
+    {
+        for it in &within.constants {
+            let ty = it
+                .ty
+                .substitute(&[("Self".into(), within.subject.clone())].into());
+            calls.push(call(it, Expr::associated(&within.subject, &it.name), ty));
+        }
+    }
+    calls
+}

@@ -1,0 +1,151 @@
+//! One operation of the API, with the code that performs it.
+
+use suitesmith_core::api::Kind;
+
+use crate::syntax::{Expr, Name, Ty};
+
+#[derive(Debug, Clone)]
+pub struct Call {
+    /// The item, for messages and filters.
+    pub item: String,
+    /// The name of the type whose function it is, if that is no primitive.
+    pub owner: String,
+    /// A word or two for the name of a test.
+    pub stem: String,
+    pub kind: Kind,
+    pub role: Role,
+    /// With a hole for each input.
+    pub code: Expr,
+    /// What the worker does in place of code that would panic in the test itself.
+    pub guarded: Option<Expr>,
+    /// Traits that must be in scope.
+    pub traits: Vec<Name>,
+    pub inputs: Vec<Input>,
+    pub output: Ty,
+    pub outlives: Vec<(Name, Name)>,
+    /// Whether it only looks at its one argument, and so can serve an assertion.
+    pub observer: Option<Observer>,
+    /// Whether it runs an impl of a formatting trait.
+    pub is_formatting: bool,
+    pub panics: Panics,
+    pub deprecated: bool,
+    pub location: Option<(String, u32)>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Input {
+    pub name: String,
+    pub ty: Ty,
+    /// Whether the compiler knows the type without looking at the argument.
+    pub pinned: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Code of the crate, to be tested.
+    Target,
+    /// Sets a test up.
+    Helper,
+    /// Lends a vector as a slice, or a `String` as a `str`.
+    Lend,
+    /// Takes the content out of the variant at this position.
+    Unwrap(u32),
+    /// Gathers the items of an iterator.
+    Collect,
+    /// Gives its argument back, so that a variable can be observed late in a test.
+    Look,
+}
+
+/// Ways to look at a value, those that make the clearest assertions first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Observer {
+    Display,
+    Field,
+    Inspector,
+    Debug,
+    /// It may follow how std grows its collections, which no release promises.
+    Capacity,
+}
+
+/// When a call is known to panic.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Panics {
+    Unknown,
+    /// As this part of its documentation says, in lower case.
+    Documented(String),
+    /// For an index that is not there. That is the convention, though few say so.
+    OnMissingIndex,
+    /// For a divisor of zero, by the same token.
+    OnZero,
+}
+
+impl Call {
+    /// A helper whose inputs are all pinned, and the first of them a receiver.
+    pub fn helper(stem: &str, code: Expr, inputs: &[Ty], output: Ty) -> Self {
+        let names = ["self"].into_iter().chain(std::iter::repeat("value"));
+        Self {
+            item: stem.to_owned(),
+            owner: String::new(),
+            stem: stem.to_owned(),
+            kind: Kind::Call,
+            role: Role::Helper,
+            code,
+            guarded: None,
+            traits: Vec::new(),
+            inputs: names
+                .zip(inputs)
+                .map(|(name, ty)| Input::new(name, ty))
+                .collect(),
+            output,
+            outlives: Vec::new(),
+            observer: None,
+            is_formatting: false,
+            panics: Panics::Unknown,
+            deprecated: false,
+            location: None,
+        }
+    }
+
+    /// A helper that makes an `output`, whose type it learns from its inputs.
+    pub fn constructor(code: Expr, inputs: &[Ty], output: &Ty) -> Self {
+        let mut call = Self::helper("new", code, &[], output.clone());
+        call.inputs = inputs.iter().map(|ty| Input::new("value", ty)).collect();
+        call.of_kind(Kind::Constructor).pinned(false)
+    }
+
+    pub fn of_kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
+    }
+
+    pub fn in_role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    pub fn observing(self, observer: Observer) -> Self {
+        let observer = Some(observer);
+        Self { observer, ..self }
+    }
+
+    pub fn guarded_by(self, code: Expr) -> Self {
+        let guarded = Some(code);
+        Self { guarded, ..self }
+    }
+
+    pub fn pinned(mut self, pinned: bool) -> Self {
+        for input in &mut self.inputs {
+            input.pinned = pinned;
+        }
+        self
+    }
+
+    pub fn has_receiver(&self) -> bool {
+        self.inputs.first().is_some_and(|it| it.name == "self")
+    }
+}
+
+impl Input {
+    pub fn new(name: &str, ty: &Ty) -> Self {
+        let (name, ty, pinned) = (name.to_owned(), ty.clone(), true);
+        Self { name, ty, pinned }
+    }
+}

@@ -1,0 +1,137 @@
+//! A test that passes, with all that it could assert.
+
+use std::collections::BTreeMap;
+
+use suitesmith_core::sequence::{Statement, Test, Variable, Variables};
+use suitesmith_core::sites::MutantId;
+
+use crate::case::{Assertion, Requirement, weight};
+use crate::oracle::{self, Verdict};
+use crate::run::{End, Run, Step};
+use crate::subject::Subject;
+
+#[derive(Debug, Clone)]
+pub(crate) struct ObservedTest {
+    pub test: Test,
+    /// The statements that were added only to look at values.
+    pub observers: Variables,
+    pub run: Run,
+    /// One for each statement.
+    pub assertions: Vec<Option<Assertion>>,
+    pub covers: Vec<Requirement>,
+    pub kills: BTreeMap<MutantId, Difference>,
+}
+
+/// How a run differs from the one that a test records.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Difference {
+    /// The statements whose assertions are false.
+    pub assertions: Variables,
+    /// The statement at which the test fails with no assertion, or the number of statements.
+    pub breaks: Option<usize>,
+}
+
+impl ObservedTest {
+    /// Gives `None` unless a written test could do the same.
+    pub fn new(subject: &Subject, test: Test, run: Run) -> Option<Self> {
+        let assertion = |(variable, statement): (Variable, &Statement)| {
+            Assertion::new(
+                &subject.model,
+                statement.result(&subject.api)?,
+                run.value(variable)?,
+            )
+        };
+        let assertions = match oracle::verdict(subject, &test, &run) {
+            Verdict::Passed => test.numbered().map(assertion).collect(),
+            // A failed assertion would pass for the panic.
+            Verdict::ExpectedPanic if run.at + 1 >= test.statements.len() => {
+                vec![None; test.statements.len()]
+            }
+            _ => return None,
+        };
+        let is_fit = run.skipped().is_empty() && subject.target(&test).is_some();
+        is_fit.then(|| Self {
+            test,
+            observers: Variables::default(),
+            run,
+            assertions,
+            covers: Vec::new(),
+            kills: BTreeMap::new(),
+        })
+    }
+
+    /// The test without its observers.
+    pub fn base(&self) -> Test {
+        self.test.without(self.observers)
+    }
+
+    pub fn requirements(&self) -> impl Iterator<Item = Requirement> {
+        self.covers
+            .iter()
+            .copied()
+            .chain(self.kills.keys().map(|mutant| Requirement::Kill(*mutant)))
+    }
+
+    /// The mutants that would change its state.
+    pub fn infected(&self) -> impl Iterator<Item = MutantId> {
+        self.run
+            .trace
+            .infections
+            .iter()
+            .filter(|(_, distance)| *distance == 0.0)
+            .map(|(mutant, _)| *mutant)
+    }
+
+    /// What it costs to read and to run.
+    pub fn cost(&self) -> usize {
+        let cost = |(variable, statement): (Variable, &Statement)| match statement {
+            _ if self.observers.contains(variable) => 0,
+            Statement::Primitive(_, value) => weight(value) / 2,
+            Statement::Apply(..) => 16,
+        };
+        16 + self.test.numbered().map(cost).sum::<usize>() + self.run.fuel as usize / 200
+    }
+
+    /// The text that `#[should_panic]` looks for, if the test panics.
+    pub fn expected_panic(&self) -> Option<&str> {
+        let End::Panicked { message, .. } = &self.run.end else {
+            return None;
+        };
+        let line = message.lines().next().unwrap_or_default();
+        // Values in a message are the least stable part of it.
+        let words = line
+            .split(|it: char| it.is_ascii_digit())
+            .next()
+            .filter(|it| it.len() >= 12)
+            .unwrap_or(line);
+        Some(words[..words.floor_char_boundary(72)].trim_end_matches([' ', '(', ':', '-']))
+    }
+
+    pub fn difference(&self, other: &Run) -> Option<Difference> {
+        let is_false = |(variable, assertion): &(Variable, &Option<Assertion>)| {
+            assertion
+                .as_ref()
+                .zip(other.value(*variable))
+                .is_some_and(|(assertion, value)| !assertion.holds(value))
+        };
+        let assertions = (0..)
+            .zip(&self.assertions)
+            .filter(is_false)
+            .map(|(variable, _)| variable)
+            .collect();
+        let ends_alike = match (self.expected_panic(), &other.end) {
+            (_, End::NotRun) => return None,
+            (Some(expected), End::Panicked { message, .. }) => message.contains(expected),
+            (expected, end) => expected.is_none() && *end == End::Completed,
+        };
+        let skipped = other
+            .steps
+            .iter()
+            .position(|step| matches!(step, Step::Skipped));
+        let difference = Difference {
+            assertions,
+            breaks: skipped.or((!ends_alike).then_some(other.at)),
+        };
+        (difference != Difference::default()).then_some(difference)
+    }
+}

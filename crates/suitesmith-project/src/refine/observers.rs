@@ -1,0 +1,241 @@
+//! Statements that bring a test's results and final state into sight.
+
+use std::collections::BTreeMap;
+
+use suitesmith_core::api::{OperationId, TypeId};
+use suitesmith_core::sequence::{Access, Statement, Test, Variable, Variables};
+
+use super::observed::ObservedTest;
+use crate::model::Role;
+use crate::run::Step;
+use crate::subject::Subject;
+
+/// How many ways to look at one value, at each step away from the test's own statements.
+const BREADTH: [usize; 4] = [10, 10, 3, 2];
+const MAX_STATEMENTS: usize = 80;
+
+pub(super) struct Observers<'a> {
+    subject: &'a Subject,
+    /// By the type looked at, the clearest first.
+    observers: BTreeMap<TypeId, Vec<OperationId>>,
+    /// What takes a value apart or shows it again, by its type.
+    helpers: BTreeMap<TypeId, Vec<(Role, OperationId)>>,
+}
+
+/// A test, and for each statement how many observers lead to it.
+#[derive(Clone)]
+pub(super) struct Layered {
+    pub test: Test,
+    depths: Vec<usize>,
+}
+
+impl Layered {
+    pub fn new(test: Test) -> Self {
+        Self {
+            depths: vec![0; test.statements.len()],
+            test,
+        }
+    }
+
+    pub fn observers(&self) -> Variables {
+        (0..)
+            .zip(&self.depths)
+            .filter(|(_, depth)| **depth > 0)
+            .map(|(variable, _)| variable)
+            .collect()
+    }
+
+    /// Removes statements of the deepest layer. Gives false if one is of another.
+    pub fn remove(&mut self, removed: Variables, depth: usize) -> bool {
+        let possible = depth > 0
+            && removed
+                .iter()
+                .all(|it| self.depths.get(usize::from(it)) == Some(&depth));
+        if possible {
+            self.test = self.test.without(removed);
+            removed
+                .iter()
+                .for_each(|variable| _ = self.depths.remove(variable.into()));
+        }
+        possible
+    }
+}
+
+impl<'a> Observers<'a> {
+    pub fn new(subject: &'a Subject) -> Self {
+        let mut this = Self {
+            subject,
+            observers: BTreeMap::new(),
+            helpers: BTreeMap::new(),
+        };
+        for (id, operation) in (0..).zip(&subject.model.operations) {
+            let [parameter] = operation.core.parameters[..] else {
+                continue;
+            };
+            let ty = &subject.model.ty(parameter.ty).core;
+            let seen = ty.referent.map_or(parameter.ty, |referent| referent.ty);
+            match operation.call.role {
+                Role::Look => this.helpers.entry(seen).or_default().push((Role::Look, id)),
+                role @ (Role::Unwrap(_) | Role::Collect) => this
+                    .helpers
+                    .entry(parameter.ty)
+                    .or_default()
+                    .push((role, id)),
+                _ if operation.call.observer.is_some()
+                    && ty.copy
+                    && operation.core.result != Some(seen) =>
+                {
+                    this.observers.entry(seen).or_default().push(id)
+                }
+                _ => {}
+            }
+        }
+        let is_plain = |id: OperationId| subject.model.has_form(&subject.call(id).output);
+        this.observers
+            .values_mut()
+            .for_each(|ids| ids.sort_by_key(|id| (!is_plain(*id), subject.call(*id).observer)));
+        this
+    }
+
+    /// Adds the observers of the values at `depth`. Gives whether there were any.
+    pub fn deepen(&self, layered: &mut Layered, observed: &ObservedTest, depth: usize) -> bool {
+        let (test, Some(&breadth), None) = (
+            &observed.test,
+            BREADTH.get(depth),
+            observed.expected_panic(),
+        ) else {
+            return false;
+        };
+        let ty =
+            |variable: Variable| test.statements[usize::from(variable)].result(&self.subject.api);
+        if depth == 0 {
+            for (variable, ty) in self
+                .changed(test)
+                .iter()
+                .filter_map(|it| Some((it, ty(it)?)))
+            {
+                let look = self
+                    .helper(self.behind(ty), Role::Look)
+                    .filter(|_| self.subject.model.is_plain(&self.subject.model.ty(ty).ty));
+                let operations = look.map_or_else(|| self.of(ty, None, breadth), |look| vec![look]);
+                self.insert(
+                    layered,
+                    layered.test.statements.len(),
+                    variable,
+                    &operations,
+                    1,
+                );
+            }
+        }
+        let used = test.used();
+        for variable in (0..test.statements.len() as Variable)
+            .rev()
+            .filter(|it| !used.contains(*it))
+        {
+            let position = usize::from(variable);
+            let is_open = layered.depths[position] == depth
+                && !observed.assertions[position]
+                    .as_ref()
+                    .is_some_and(|it| it.is_whole());
+            if let (true, Some(ty), Step::Done { class, .. }) =
+                (is_open, ty(variable), &observed.run.steps[position])
+            {
+                self.insert(
+                    layered,
+                    position + 1,
+                    variable,
+                    &self.of(ty, Some(*class), breadth),
+                    depth + 1,
+                );
+            }
+        }
+        layered.test.statements.len() > test.statements.len()
+    }
+
+    /// The variables that some statement may have changed.
+    pub fn changed(&self, test: &Test) -> Variables {
+        let plan = test.plan(&self.subject.api).unwrap_or_default();
+        test.statements
+            .iter()
+            .zip(&plan)
+            .fold(Variables::default(), |all, (statement, step)| {
+                all | self.changed_by(statement, step.accesses())
+            })
+    }
+
+    pub fn changed_by(&self, statement: &Statement, accesses: &[Access]) -> Variables {
+        // A method that returns nothing is called for its effect, even through `&self`.
+        let is_command = statement.operation().is_some_and(|it| {
+            self.subject.call(it).output.is_unit() && self.subject.call(it).has_receiver()
+        });
+        let changes = |(position, (_, access)): &(usize, (&Variable, &Access))| {
+            **access != Access::Move && (access.is_exclusive() || is_command && *position == 0)
+        };
+        statement
+            .arguments()
+            .iter()
+            .zip(accesses)
+            .enumerate()
+            .filter(changes)
+            .map(|(_, (variable, _))| *variable)
+            .collect()
+    }
+
+    fn behind(&self, ty: TypeId) -> TypeId {
+        self.subject
+            .model
+            .ty(ty)
+            .core
+            .referent
+            .map_or(ty, |referent| referent.ty)
+    }
+
+    fn helper(&self, ty: TypeId, role: Role) -> Option<OperationId> {
+        self.helpers
+            .get(&ty)?
+            .iter()
+            .find(|(own, _)| *own == role)
+            .map(|(_, id)| *id)
+    }
+
+    fn of(&self, ty: TypeId, class: Option<u8>, breadth: usize) -> Vec<OperationId> {
+        let unwrap = class.and_then(|class| self.helper(ty, Role::Unwrap(class.into())));
+        if unwrap.is_some() && self.subject.model.ty(ty).ty.std_name().is_some() {
+            return unwrap.into_iter().collect();
+        }
+        let observers = self
+            .observers
+            .get(&self.behind(ty))
+            .into_iter()
+            .flatten()
+            .copied()
+            .take(breadth);
+        observers
+            .chain(self.helper(ty, Role::Collect).or(unwrap))
+            .collect()
+    }
+
+    fn insert(
+        &self,
+        layered: &mut Layered,
+        position: usize,
+        variable: Variable,
+        operations: &[OperationId],
+        depth: usize,
+    ) {
+        if operations.is_empty() || layered.depths.len() + operations.len() > MAX_STATEMENTS {
+            return;
+        }
+        let statements: Vec<Statement> = operations
+            .iter()
+            .map(|id| Statement::apply(*id, [variable]))
+            .collect();
+        let test = layered.test.with_inserted(position, &statements);
+        if test.plan(&self.subject.api).is_ok() {
+            layered.test = test;
+            layered
+                .depths
+                .splice(position..position, statements.iter().map(|_| depth));
+        }
+    }
+}

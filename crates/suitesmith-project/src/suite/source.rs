@@ -1,0 +1,61 @@
+use std::io::{Seek, Write};
+use std::process::{Command, Stdio};
+
+use crate::case::{Finding, TestFile};
+use crate::subject::Subject;
+use crate::writer::Listing;
+
+/// A suite as Rust source.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Source {
+    /// The text, without the header that marks a generated file.
+    pub text: String,
+    /// The number of statements of each test that is not ignored.
+    pub statements: Vec<usize>,
+    /// What the ignored tests show.
+    pub findings: Vec<Finding>,
+}
+
+impl Source {
+    pub(super) fn new(subject: &Subject, file: &TestFile) -> Self {
+        let listing = Listing::new(subject, file);
+        let text = listing.text();
+        let text = formatted(subject, &text)
+            .unwrap_or(text)
+            .trim_start()
+            .to_owned();
+        let (mut statements, mut findings) = (Vec::new(), Vec::new());
+        for function in listing.functions {
+            match file.cases[function.cases[0]].finding() {
+                Some(finding) => findings.push(Finding {
+                    test: function.name,
+                    code: function.statements.join("\n"),
+                    ..finding.clone()
+                }),
+                None => statements.push(function.statements.len()),
+            }
+        }
+        findings.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        Self {
+            text,
+            statements,
+            findings,
+        }
+    }
+}
+
+fn formatted(subject: &Subject, text: &str) -> Option<String> {
+    let mut input = tempfile::tempfile().ok()?;
+    input.write_all(text.as_bytes()).ok()?;
+    input.rewind().ok()?;
+    let survey = &subject.instrumented.survey;
+    let mut rustfmt = Command::new(survey.rustc.with_file_name("rustfmt"));
+    // It looks for its settings from the current directory upwards.
+    rustfmt.current_dir(subject.package.root());
+    rustfmt.arg(format!("--edition={}", survey.edition));
+    let output = rustfmt.stdin(input).stderr(Stdio::null()).output().ok()?;
+    String::from_utf8(output.stdout)
+        .ok()
+        .filter(|_| output.status.success())
+}

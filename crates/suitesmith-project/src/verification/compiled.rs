@@ -1,0 +1,166 @@
+//! A file of tests compiled against the untouched crate, and its confined runs.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read, Seek};
+use std::process::{ExitStatus, Stdio};
+use std::time::Duration;
+
+use cargo_metadata::diagnostic::DiagnosticLevel;
+use serde::Deserialize;
+
+use crate::cargo::{Builder, Compiled, Diagnostic, Guest, GuestKind, Launch, expansions};
+use crate::case::TestFile;
+use crate::error::{Doing, Error};
+use crate::files::write_atomically;
+use crate::process::Group;
+use crate::subject::Subject;
+use crate::writer::{Line, Listing};
+
+pub(super) const WHAT: &str = "the generated tests";
+pub(super) const LIMIT: Duration = Duration::from_secs(20);
+const FILE: &str = "generated_suite.rs";
+/// Stands for the header, which a crate that wants documentation needs.
+const HEADER: &str = "//! Tests.\n";
+
+pub(super) struct CompiledTests<'a> {
+    subject: &'a Subject,
+    pub compiled: Compiled,
+    pub listing: Listing,
+}
+
+/// What libtest says of one test, as JSON.
+#[derive(Deserialize)]
+struct Event {
+    event: String,
+    name: String,
+    #[serde(default)]
+    stdout: String,
+}
+
+impl<'a> CompiledTests<'a> {
+    pub fn new(
+        subject: &'a Subject,
+        file: &TestFile,
+        builder: &Builder,
+        kind: GuestKind,
+    ) -> Result<Self, Error> {
+        let listing = Listing::new(subject, file);
+        let root = &subject.scratch.path().join("suite").join(FILE);
+        // The file that a module joins declares the crate already.
+        let declaration = match (&file.module, subject.instrumented.survey.edition) {
+            (Some(_), 2015) => format!("extern crate {};", subject.model.library.name),
+            _ => String::new(),
+        };
+        write_atomically(root, format!("{HEADER}{}{declaration}", listing.text()))?;
+        let _lock = builder.lock()?;
+        let compiled = builder.guest(
+            Guest {
+                what: WHAT,
+                root,
+                kind,
+            },
+            None,
+        )?;
+        Ok(Self {
+            subject,
+            compiled,
+            listing,
+        })
+    }
+
+    pub fn is_built(&self) -> bool {
+        self.compiled.launch.is_some()
+    }
+
+    /// The message of an error in each case that has one.
+    pub fn errors(&self) -> BTreeMap<usize, &str> {
+        let errors = self.complaints(DiagnosticLevel::Error);
+        errors
+            .flat_map(|(error, line)| line.cases.iter().map(|it| (*it, &*error.message)))
+            .collect()
+    }
+
+    /// The diagnostics of one level, each with the line that it is about.
+    pub fn complaints(&self, level: DiagnosticLevel) -> impl Iterator<Item = (&Diagnostic, &Line)> {
+        let diagnostics = self
+            .compiled
+            .diagnostics
+            .iter()
+            .filter(move |it| it.level == level);
+        diagnostics.flat_map(move |diagnostic| {
+            let primary = diagnostic.spans.iter().filter(|span| span.is_primary);
+            let ours =
+                primary.filter_map(|span| expansions(span).find(|it| it.file_name.ends_with(FILE)));
+            ours.filter_map(move |span| Some((diagnostic, self.line(span.line_start.max(2))?)))
+        })
+    }
+
+    fn line(&self, number: usize) -> Option<&Line> {
+        self.listing.lines.get(number.checked_sub(2)?)
+    }
+
+    /// The tests that began and did not pass, each with the line of the suite at which it failed.
+    pub fn run(
+        &self,
+        arguments: &[&str],
+        limit: Duration,
+        has_backtraces: bool,
+    ) -> Result<BTreeMap<String, Option<&Line>>, Error> {
+        let unrun = |why: &str| Error::Worker(format!("cannot run {WHAT} ({why})"));
+        let launch = self
+            .compiled
+            .launch
+            .as_ref()
+            .ok_or_else(|| unrun("not built"))?;
+        let ran = self.spawn(launch, arguments, limit, has_backtraces);
+        let (status, output) = ran.doing("run", &launch.executable)?;
+        let mut failures = BTreeMap::new();
+        // What a test prints past libtest may stand in front of an event.
+        let events = output
+            .lines()
+            .filter_map(|line| Some(&line[line.rfind(r#"{ "type": "test""#)?..]));
+        for Event {
+            event,
+            name,
+            stdout,
+        } in events.flat_map(serde_json::from_str)
+        {
+            let place = stdout.split_once(&format!("{FILE}:"));
+            let line = place.and_then(|(_, rest)| self.line(rest.split(':').next()?.parse().ok()?));
+            match event.as_str() {
+                "ok" | "ignored" => failures.remove(&name),
+                _ => failures.insert(name, line),
+            };
+        }
+        match status {
+            Some(status) if !status.success() && failures.is_empty() => {
+                Err(unrun(&status.to_string()))
+            }
+            _ => Ok(failures),
+        }
+    }
+
+    fn spawn(
+        &self,
+        launch: &Launch,
+        arguments: &[&str],
+        limit: Duration,
+        has_backtraces: bool,
+    ) -> io::Result<(Option<ExitStatus>, String)> {
+        let mut output = tempfile::tempfile()?;
+        let mut command = launch.command();
+        command
+            .args(["-Zunstable-options", "--format=json"])
+            .args(arguments);
+        command.envs([("RUSTC_BOOTSTRAP", "1"), ("RUST_BACKTRACE", "0")]);
+        command.env("RUST_LIB_BACKTRACE", u8::from(has_backtraces).to_string());
+        command.env_remove("RUST_TEST_NOCAPTURE");
+        command.stderr(Stdio::null()).stdout(output.try_clone()?);
+        self.subject.launcher.confinement.apply(&mut command)?;
+        let status = Group::spawn(&mut command)?.wait(limit)?;
+        let mut bytes = Vec::new();
+        output.rewind()?;
+        output.read_to_end(&mut bytes)?;
+        Ok((status, String::from_utf8_lossy(&bytes).into_owned()))
+    }
+}

@@ -1,0 +1,11 @@
+//! The worker: a program that links the library, and runs any test that it is sent.
+
+mod codec;
+mod compile;
+mod pool;
+mod process;
+mod source;
+
+pub(crate) use compile::compile;
+pub(crate) use pool::Pool;
+pub(crate) use process::Launcher;

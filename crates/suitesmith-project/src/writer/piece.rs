@@ -1,0 +1,77 @@
+//! Written cases, and which of them share a function.
+
+use super::body::{self, Body};
+use super::gate::Gate;
+use super::title::Title;
+use crate::case::{Expectation, TestCase, TestFile};
+use crate::printer::Printer;
+use crate::subject::Subject;
+
+/// A case, and how it is written.
+pub(super) struct Piece<'a> {
+    pub position: usize,
+    pub case: &'a TestCase,
+    pub title: Title,
+    pub gate: Gate,
+    pub body: Body,
+}
+
+/// The cases of each function, in the order of the source. One-line cases of the same call and
+/// outcome read best as a table.
+pub(super) fn groups<'a>(subject: &Subject, file: &'a TestFile) -> Vec<Vec<Piece<'a>>> {
+    let pieces = file.cases.iter().enumerate();
+    let mut pieces =
+        Vec::from_iter(pieces.map(|(position, case)| Piece::new(subject, position, case)));
+    let printer = Printer::long(&subject.model.library);
+    pieces.sort_by_cached_key(|it| {
+        let length: usize = it
+            .body
+            .lines
+            .iter()
+            .map(|(line, _)| printer.stmt(line).len())
+            .sum();
+        let size = (it.body.lines.len(), length);
+        (
+            it.case.finding().is_some(),
+            it.title.clone(),
+            it.gate.clone(),
+            size,
+        )
+    });
+    let mut groups: Vec<Vec<Piece<'_>>> = Vec::new();
+    for piece in pieces {
+        match groups
+            .iter_mut()
+            .rfind(|it| it.len() < file.merged && it[0].may_join(&piece))
+        {
+            Some(group) => group.push(piece),
+            None => groups.push(vec![piece]),
+        }
+    }
+    groups
+}
+
+impl<'a> Piece<'a> {
+    fn new(subject: &Subject, position: usize, case: &'a TestCase) -> Self {
+        let body = body::write(subject, case);
+        Self {
+            position,
+            case,
+            title: Title::new(subject, case),
+            gate: Gate::new(&case.conditions, body.is_wide),
+            body,
+        }
+    }
+
+    fn is_one_line(&self) -> bool {
+        self.body.lines.len() == 1
+            && self.case.expectation == Expectation::Passes
+            && !self.case.repairs.is_alone
+    }
+
+    fn may_join(&self, other: &Self) -> bool {
+        let is_alike =
+            self.title.call == other.title.call && self.title.outcome == other.title.outcome;
+        is_alike && self.gate == other.gate && self.is_one_line() && other.is_one_line()
+    }
+}

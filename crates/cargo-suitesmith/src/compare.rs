@@ -13,7 +13,7 @@ use suitesmith::trial::Shard;
 
 use crate::package::PackageArguments;
 use crate::shell::Shell;
-use crate::trial::text::{count, heading, table};
+use crate::text::{count, heading, table};
 use crate::{Status, generate, trial};
 
 #[derive(clap::Args)]

@@ -5,6 +5,7 @@ mod generate;
 mod package;
 mod rank;
 mod shell;
+mod text;
 mod trial;
 mod unmeasured;
 

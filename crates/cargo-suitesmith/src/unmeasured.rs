@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use suitesmith::core::sites::{Omission, Unmeasured};
 
-use crate::trial::text::{heading, printable};
+use crate::text::{heading, printable};
 
 /// The most items that are named for one reason.
 const SHOWN: usize = 3;

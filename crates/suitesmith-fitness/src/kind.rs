@@ -4,36 +4,32 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use suitesmith_core::Criterion;
-use suitesmith_core::sites::SiteTable;
-use suitesmith_core::trace::Callable;
-
-use crate::{Structure, criteria};
 
 /// One of the built-in [`criteria`], as a setting.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum CriterionKind {
-    /// [`criteria::Line`]
+    /// [`crate::criteria::Line`]
     Line,
-    /// [`criteria::Branch`]
+    /// [`crate::criteria::Branch`]
     Branch,
-    /// [`criteria::DirectBranch`]
+    /// [`crate::criteria::DirectBranch`]
     DirectBranch,
-    /// [`criteria::Exception`]
+    /// [`crate::criteria::Exception`]
     Exception,
-    /// [`criteria::WeakMutation`]
+    /// [`crate::criteria::WeakMutation`]
     WeakMutation,
-    /// [`criteria::Output`]
+    /// [`crate::criteria::Output`]
     Output,
-    /// [`criteria::Method`]
+    /// [`crate::criteria::Method`]
     Method,
-    /// [`criteria::MethodNoException`]
+    /// [`crate::criteria::MethodNoException`]
     MethodNoException,
-    /// [`criteria::McDc`]
+    /// [`crate::criteria::McDc`]
     #[serde(rename = "mcdc")]
     McDc,
-    /// [`criteria::Diagnosis`]
+    /// [`crate::criteria::Diagnosis`]
     Diagnosis,
 }
 
@@ -69,36 +65,6 @@ impl CriterionKind {
             Self::McDc => "mcdc",
             Self::Diagnosis => "diagnosis",
         }
-    }
-
-    /// Makes the criterion for `program`.
-    pub fn build(self, program: &Structure) -> Box<dyn Criterion> {
-        match self {
-            Self::Line => Box::new(criteria::Line::new(program)),
-            Self::Branch => Box::new(criteria::Branch::new(program)),
-            Self::DirectBranch => Box::new(criteria::DirectBranch::new(program)),
-            Self::Exception => Box::new(criteria::Exception::new(program)),
-            Self::WeakMutation => Box::new(criteria::WeakMutation::new(program)),
-            Self::Output => Box::new(criteria::Output::new(program)),
-            Self::Method => Box::new(criteria::Method::new(program)),
-            Self::MethodNoException => Box::new(criteria::MethodNoException::new(program)),
-            Self::McDc => Box::new(criteria::McDc::new(program)),
-            Self::Diagnosis => Box::new(criteria::Diagnosis::new(program)),
-        }
-    }
-
-    /// Makes each of `kinds` once, in order, over one dependence graph.
-    pub fn build_all(
-        kinds: &[Self],
-        table: &SiteTable,
-        callables: &[Callable],
-    ) -> Vec<Box<dyn Criterion>> {
-        let program = Structure::new(table, callables);
-        let firsts = kinds
-            .iter()
-            .enumerate()
-            .filter(|&(i, kind)| !kinds[..i].contains(kind));
-        firsts.map(|(_, kind)| kind.build(&program)).collect()
     }
 
     /// The channels of a trace that it reads.

@@ -43,6 +43,7 @@ pub mod criteria;
 pub mod diagnosis;
 
 mod approach;
+mod catalogue;
 mod coverage;
 mod dependence;
 mod distance;

@@ -1,13 +1,12 @@
 //! Finds the functions, the closures outside functions, and the macro rules of a file.
 
-use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{Block, Expr, ImplItem, Item, Signature, Stmt, TraitItem, Type};
 
 use crate::body::{Body, Context};
 use crate::patch::Plan;
 use crate::render::EXPORTED_RUNTIME;
-use crate::syntax::{self, Transcriber, leaves};
+use crate::syntax::{self, Transcriber, is_exported};
 
 pub(crate) struct Items<'a> {
     context: Context<'a>,
@@ -193,10 +192,4 @@ impl<'a> Visit<'a> for Deferred<'a> {
     fn visit_item(&mut self, item: &'a Item) {
         self.items.push(item);
     }
-}
-
-pub(crate) fn is_exported(definition: &syn::ItemMacro) -> bool {
-    let attributes = definition.attrs.iter();
-    let mut words = attributes.flat_map(|it| leaves(it.meta.to_token_stream()));
-    words.any(|word| word.to_string() == "macro_export")
 }

@@ -32,15 +32,17 @@ mod render;
 mod retreat;
 mod routes;
 mod skips;
+mod source_file;
 mod survey;
 mod syntax;
 
 #[cfg(feature = "lower")]
 pub use lower::lower;
 pub use options::Options;
-pub use program::{Error, InstrumentedCrate, SourceFile};
+pub use program::{Error, InstrumentedCrate};
 pub use render::Rendered;
 pub use retreat::{CompileError, ErrorSpan};
+pub use source_file::SourceFile;
 pub use suitesmith_core as core;
 #[cfg(feature = "lower")]
 pub use suitesmith_symbolic::ir;

@@ -11,20 +11,11 @@ use crate::patch::Plan;
 use crate::retreat::{CompileError, Retreat};
 use crate::survey::{Modules, Survey};
 use crate::syntax::{self, Source, nesting};
-use crate::{Options, Rendered, omissions, render, skips};
+use crate::{Options, Rendered, SourceFile, omissions, render, skips};
 
 /// Syntax trees take up to a few hundred times the memory of their text.
 const MAX_FILE_BYTES: usize = 8 << 20;
 const MAX_CRATE_BYTES: usize = 32 << 20;
-
-/// One file of a crate.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct SourceFile {
-    /// The name that reports give it.
-    pub path: String,
-    /// Its contents.
-    pub text: String,
-}
 
 /// Why a crate cannot be instrumented.
 #[derive(Debug, thiserror::Error)]
@@ -97,7 +88,9 @@ impl InstrumentedCrate {
                 path: path.clone(),
                 line,
             };
-            if let Some(tree) = syntax::parse(source, options).map_err(too_deep)? {
+            if let Some(tree) =
+                syntax::parse(source, options.edition, &options.cfg).map_err(too_deep)?
+            {
                 survey.add(path, &tree);
                 modules.add(source, &tree);
                 skips[source.file] = skips::in_file(source, &options.cfg, &tree);

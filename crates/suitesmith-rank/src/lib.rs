@@ -20,6 +20,7 @@
 //! # Ok::<(), suitesmith_rank::Error>(())
 //! ```
 
+mod any_ranker;
 mod dataset;
 mod error;
 mod metrics;

@@ -4,7 +4,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::table::key;
-use crate::{Dataset, Error, LambdaMart, ListNet, Model, RankNet, Ranker, RfLambdaMart, Stopping};
+use crate::{Error, Stopping};
 
 /// One of this crate's rankers, by name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -136,19 +136,6 @@ fn vary<T: Copy>(
         }
     }
     varied
-}
-
-impl Ranker for Settings {
-    type Model = Model;
-
-    fn fit(&self, train: &Dataset, validation: Option<&Dataset>) -> Result<Model, Error> {
-        match self.ranker {
-            Kind::ListNet => ListNet::with(self).fit(train, validation),
-            Kind::LambdaMart => LambdaMart::with(self).fit(train, validation),
-            Kind::RfLambdaMart => RfLambdaMart::with(self).fit(train, validation),
-            Kind::RankNet => RankNet::with(self).fit(train, validation),
-        }
-    }
 }
 
 /// Builder methods that each set the field of their name in a newtype's contents.

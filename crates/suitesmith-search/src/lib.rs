@@ -34,13 +34,17 @@ mod error;
 mod functions;
 mod individual;
 mod run;
+mod runner;
 mod selection;
+mod stop_reason;
 
 pub use algorithm::{Algorithm, Search};
 pub use catalogue::{AlgorithmKind, Recipe, UnknownAlgorithm};
 pub use error::{Error, Halt};
 pub use functions::{Distances, Parallel};
 pub use individual::{Individual, Preference};
-pub use run::{Archive, Budget, Cancellation, Milestone, Outcome, Progress, Runner, StopReason};
+pub use run::{Archive, Budget, Cancellation, Milestone, Outcome, Progress};
+pub use runner::Runner;
 pub use selection::Selection;
+pub use stop_reason::StopReason;
 pub use suitesmith_core as core;

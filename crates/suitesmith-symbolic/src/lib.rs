@@ -36,6 +36,7 @@ mod error;
 mod explore;
 mod limits;
 mod machine;
+mod one_call;
 mod path;
 mod solver;
 mod term;

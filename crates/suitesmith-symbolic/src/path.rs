@@ -1,12 +1,9 @@
 use std::collections::BTreeSet;
 
 use suitesmith_core::sequence::Value;
-use suitesmith_core::sites::{FunctionId, SiteId, Span};
+use suitesmith_core::sites::{SiteId, Span};
 
-use crate::ir::{Obstacle, Program};
-use crate::machine::{Action, Script};
-use crate::term::Terms;
-use crate::{Error, Limits};
+use crate::ir::Obstacle;
 
 /// One way through the code, with an input that takes it.
 ///
@@ -22,26 +19,6 @@ pub struct Path {
     pub outcomes: BTreeSet<(SiteId, bool)>,
     /// How it makes each decision, as in [`Trace::vectors`](suitesmith_core::trace::Trace::vectors).
     pub vectors: BTreeSet<(SiteId, u64)>,
-}
-
-impl Path {
-    /// The path that a function takes on these arguments. It needs no solver.
-    ///
-    /// An argument that is missing, or no value of its type, is replaced: see [`Path::inputs`].
-    pub fn of(
-        program: &Program,
-        function: FunctionId,
-        arguments: &[Value],
-        limits: Limits,
-    ) -> Result<Self, Error> {
-        let (actions, mut terms) = (
-            Action::call(program, function, arguments)?,
-            Terms::default(),
-        );
-        Ok(Script::new(program, actions, limits, &mut terms)
-            .run(&mut terms)
-            .0)
-    }
 }
 
 /// How a path ends.

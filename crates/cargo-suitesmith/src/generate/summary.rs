@@ -4,6 +4,8 @@ use console::style;
 use suitesmith::fitness::Ratio;
 use suitesmith::generate::Report;
 
+use crate::text::count;
+
 /// Longer lists are for `--json`.
 const SHOWN: usize = 6;
 
@@ -112,8 +114,4 @@ fn list(title: &str, items: Vec<String>) -> Vec<String> {
                 .map(|item| format!("  {item}")),
         )
         .collect()
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -17,8 +17,8 @@ use crate::Status;
 use crate::generate::budget;
 use crate::package::PackageArguments;
 use crate::shell::Shell;
+use crate::text::{heading, printable, table};
 use crate::trial::progress::Meter;
-use crate::trial::text::{heading, printable, table};
 use crate::trial::{Reports, write};
 
 /// The other functions are in the reports.

@@ -9,11 +9,11 @@ use suitesmith::settings;
 
 use super::flags::TestFlags;
 use super::progress::Meter;
-use super::text::{count, heading, indented, printable, table};
 use super::{Reports, name_excluded, write};
 use crate::Status;
 use crate::package::PackageArguments;
 use crate::shell::Shell;
+use crate::text::{count, heading, indented, printable, table};
 
 const TOP: usize = 10;
 /// The most failing tests that are shown with their messages.

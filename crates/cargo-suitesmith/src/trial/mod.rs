@@ -6,16 +6,15 @@ pub mod mutate;
 pub mod progress;
 pub mod score;
 mod score_text;
-pub mod text;
 
 use std::path::{Path, PathBuf};
 
 use suitesmith::project::{Package, write_atomically};
 use suitesmith::trial::Excluded;
 
-use self::text::count;
 use crate::Status;
 use crate::shell::Shell;
+use crate::text::count;
 
 #[derive(clap::Args)]
 pub struct Reports {
@@ -55,7 +54,7 @@ fn name_excluded(shell: &Shell, excluded: &[Excluded]) -> Status {
     }
     for it in &failed {
         let (test, reason) = (&it.test, it.explanation());
-        let message = text::indented(&it.message) + &text::indented(&it.advice);
+        let message = crate::text::indented(&it.message) + &crate::text::indented(&it.advice);
         shell.warn(format_args!(
             "{test} is left out: {reason}\n{}",
             message.trim_end()

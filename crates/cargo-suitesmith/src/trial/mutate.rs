@@ -11,11 +11,11 @@ use suitesmith::trial::{Filter, percent};
 
 use super::flags::{MutantFlags, TestFlags};
 use super::progress::Meter;
-use super::text::{count, heading, printable};
 use super::{Reports, name_excluded, write};
 use crate::Status;
 use crate::package::PackageArguments;
 use crate::shell::Shell;
+use crate::text::{count, heading, printable};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -5,8 +5,8 @@ use suitesmith::project::Package;
 use suitesmith::search::Cancellation;
 use suitesmith::trial::{Progress, Stage};
 
-use super::text::count;
 use crate::shell::Shell;
+use crate::text::count;
 
 /// Shows a line and a bar for each stage.
 pub struct Meter<'a> {

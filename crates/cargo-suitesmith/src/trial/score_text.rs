@@ -7,7 +7,7 @@ use suitesmith::score::{Comparison, Group, Paired, Score, Verdict};
 use suitesmith::stats::FiveNumbers;
 use suitesmith::trial::{decimal, percent};
 
-use super::text::{count, heading, printable, table};
+use crate::text::{count, heading, printable, table};
 
 /// The most conditions that are named. The reports have them all.
 const MAX_UNPAIRED: usize = 20;

@@ -20,7 +20,7 @@ mod variation;
 
 pub use ownership::{Access, Plan, Step, Violation};
 pub use seeds::Seeds;
-pub use test::{Arguments, Statement, Test, Variable};
+pub use test::{Arguments, Statement, Test};
 pub use value::Value;
-pub use variables::Variables;
+pub use variables::{Variable, Variables};
 pub use variation::Sequences;

@@ -1,11 +1,8 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Value, Variables};
+use super::{Value, Variable, Variables};
 use crate::api::{Api, Kind, OperationId, TypeId};
-
-/// A variable, named by the position of the statement that defines it.
-pub type Variable = u8;
 
 /// The variables that a statement passes, in order.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,7 +1,5 @@
 use std::ops::{BitAnd, BitOr, Sub};
 
-use super::Variable;
-
 /// A set of variables.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Variables(u128);
@@ -76,3 +74,6 @@ impl Sub for Variables {
         Self(self.0 & !other.0)
     }
 }
+
+/// A variable, named by the position of the statement that defines it.
+pub type Variable = u8;

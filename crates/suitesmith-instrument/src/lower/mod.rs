@@ -64,7 +64,10 @@ fn lower_here(
     let mut trees = Vec::new();
     for (file, source) in files.iter().zip(&sources) {
         let path = file.path.clone();
-        trees.push(syntax::parse(source, options).map_err(|line| Error::TooDeep { path, line })?);
+        trees.push(
+            syntax::parse(source, options.edition, &options.cfg)
+                .map_err(|line| Error::TooDeep { path, line })?,
+        );
     }
     let declared = Crate::new(files, &sources, &trees, table);
 

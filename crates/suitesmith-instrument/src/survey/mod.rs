@@ -80,8 +80,7 @@ impl<'a> Survey<'a> {
     }
 
     fn define_macro(&mut self, name: String, item: &syn::ItemMacro) {
-        self.names
-            .define_macro(&name, crate::items::is_exported(item));
+        self.names.define_macro(&name, syntax::is_exported(item));
         self.in_macro_rules = true;
         self.within(name, |survey| {
             for transcriber in syntax::transcribers(&item.mac.tokens, survey.cfg) {

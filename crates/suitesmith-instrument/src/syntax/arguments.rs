@@ -1,10 +1,9 @@
 //! The arguments of the standard macros.
 
-use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Expr, Macro, Pat, Token};
 
-use super::Cfg;
+use super::{Cfg, macro_name};
 
 /// What a standard macro does with its arguments.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,15 +26,6 @@ pub(crate) struct Arguments {
     pub values: Vec<Expr>,
     /// That of `matches!`, and its guard.
     pub pattern: Option<(Pat, Option<Expr>)>,
-}
-
-pub(crate) fn macro_name(invocation: &Macro) -> String {
-    invocation
-        .path
-        .segments
-        .last()
-        .map(|last| last.ident.unraw().to_string())
-        .unwrap_or_default()
 }
 
 impl Arguments {

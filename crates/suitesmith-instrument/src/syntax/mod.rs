@@ -2,6 +2,7 @@
 
 mod arguments;
 mod cfg;
+mod names;
 pub(crate) mod nesting;
 mod recovery;
 pub(crate) mod shape;
@@ -10,28 +11,28 @@ mod transcriber;
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 
-pub(crate) use self::arguments::{Arguments, Call, macro_name};
+pub(crate) use self::arguments::{Arguments, Call};
 pub(crate) use self::cfg::{Cfg, outer_attributes};
+pub(crate) use self::names::{is_exported, is_fragment, is_metavariable, macro_name};
 pub(crate) use self::recovery::UNPARSED;
 pub(crate) use self::source::Source;
-pub(crate) use self::transcriber::{Transcriber, is_fragment, is_metavariable, transcribers};
-use crate::Options;
+pub(crate) use self::transcriber::{Transcriber, transcribers};
 
 /// The file without its tests and configured-out code, or the line at which it nests too deeply.
-pub(crate) fn parse(source: &Source, options: &Options) -> Result<Option<syn::File>, usize> {
+pub(crate) fn parse(source: &Source, edition: u16, cfg: &Cfg) -> Result<Option<syn::File>, usize> {
     let Ok(mut tokens) = source.code().parse::<TokenStream>() else {
         return Ok(None);
     };
     nesting::check(tokens.clone())?;
-    if options.edition < 2021 {
-        tokens = modernise(tokens, options.edition);
+    if edition < 2021 {
+        tokens = modernise(tokens, edition);
     }
     let file = syn::parse2::<syn::File>(tokens.clone())
         .or_else(|_| syn::parse2(recovery::sound_items(tokens)))
         .ok()
-        .filter(|file| options.cfg.keeps(&file.attrs));
+        .filter(|file| cfg.keeps(&file.attrs));
     Ok(file.map(|mut file| {
-        options.cfg.prune_file(&mut file);
+        cfg.prune_file(&mut file);
         file
     }))
 }

@@ -9,12 +9,8 @@ use quote::{quote, quote_spanned};
 use syn::parse::Parser;
 use syn::{Attribute, Block, ItemFn, Stmt};
 
+use super::names::{FRAGMENT, NAME};
 use super::{Cfg, is_punct, recovery};
-
-/// Starts the placeholder for an identifier.
-const NAME: &str = "__name_";
-/// Starts the placeholder for any other fragment.
-const FRAGMENT: &str = "__fragment_";
 
 pub(crate) struct Transcriber {
     /// Its braces are the transcriber's own delimiters.
@@ -23,15 +19,6 @@ pub(crate) struct Transcriber {
     pub repetitions: Vec<Span>,
     /// Its tokens, if they do not parse as a whole. The block then has only their functions.
     pub unparsed: Option<TokenStream>,
-}
-
-pub(crate) fn is_metavariable(ident: &Ident) -> bool {
-    ident.to_string().starts_with(NAME) || is_fragment(ident)
-}
-
-/// Whether it may stand for any code at all.
-pub(crate) fn is_fragment(ident: &Ident) -> bool {
-    ident.to_string().starts_with(FRAGMENT)
 }
 
 pub(crate) fn transcribers(rules: &TokenStream, cfg: &Cfg) -> Vec<Transcriber> {

@@ -1,12 +1,11 @@
 //! Building a package's library and binaries, as `cargo test` would.
 
 use std::fs;
-use std::path::PathBuf;
 
 use cargo_metadata::Target;
 
 use super::orders::{Key, Orders};
-use super::{Builder, Output, Swap, Unit, UnitKind, is_library};
+use super::{Builder, Output, Survey, Swap, UnitKind, is_library};
 use crate::error::Error;
 use crate::files::{digest, stamp};
 
@@ -15,22 +14,6 @@ use crate::files::{digest, stamp};
 pub(crate) enum Code {
     Library,
     LibraryAndBinaries,
-}
-
-/// What Cargo's build of the untouched code shows.
-#[derive(Debug, Clone)]
-pub(crate) struct Survey {
-    /// The library first, if there is one.
-    pub units: Vec<Unit>,
-    pub edition: u16,
-    /// What `rustc --print cfg` says.
-    pub cfg: String,
-    /// The package's features that are on.
-    pub features: Vec<String>,
-    pub rustc: PathBuf,
-    pub target: Option<String>,
-    /// Changes whenever Cargo has had to compile the code again.
-    pub stamp: String,
 }
 
 impl Builder {

@@ -17,15 +17,17 @@ mod output;
 mod overlay;
 mod package;
 mod spare;
+mod survey;
 mod swap;
 mod tools;
 
 pub(crate) use builder::Builder;
-pub(crate) use code::{Code, Survey};
+pub(crate) use code::Code;
 pub(crate) use guest::{Compiled, Guest, GuestKind};
 pub(crate) use launch::Launch;
 pub(crate) use output::{Diagnostic, Output, Unit, UnitKind, expansions, rendered};
 pub(crate) use overlay::Overlay;
 pub(crate) use package::is_library;
 pub use package::{Package, PackageSelection};
+pub(crate) use survey::Survey;
 pub(crate) use swap::{Flavour, Swap};

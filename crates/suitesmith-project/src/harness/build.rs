@@ -162,7 +162,7 @@ impl Harness {
     /// Adds the tests of an executable, which are like `model` but for their names.
     fn list(&mut self, executable: Executable, model: Test) -> Result<Range<TestId>, Error> {
         let mut tests = Vec::new();
-        for (name, ignored) in libtest::list(&executable, &model.file)? {
+        for (name, ignored) in libtest::list(&executable.launch, &model.file)? {
             let test = Test {
                 name,
                 ..model.clone()

@@ -1,20 +1,18 @@
 //! What the standard test harness prints.
 
-use super::Executable;
 use crate::Error;
+use crate::cargo::Launch;
 use crate::error::Doing;
 
 /// Longer messages are cut.
 const MAX_MESSAGE_LINES: usize = 12;
 
 /// The names of the tests, each with whether it is ignored.
-pub(super) fn list(executable: &Executable, file: &str) -> Result<Vec<(String, bool)>, Error> {
+pub(super) fn list(launch: &Launch, file: &str) -> Result<Vec<(String, bool)>, Error> {
     let names = |filter: &[&str]| {
-        let mut command = executable.command();
+        let mut command = launch.command();
         let output = command.args(["--list", "--format=terse"]).args(filter);
-        let output = output
-            .output()
-            .doing("run", &executable.launch.executable)?;
+        let output = output.output().doing("run", &launch.executable)?;
         if !output.status.success() {
             return Err(Error::List {
                 target: file.to_owned(),

@@ -151,7 +151,10 @@ impl<'a> Runner<'a> {
         }
         let started = Instant::now();
         let mut group = Group::spawn_guarded(command, self.sandbox.as_ref(), MAX_MEMORY)?;
-        let status = self.keeper.guard(&mut group, |group| group.wait(timeout))?;
+        self.keeper.watch(group.child.id());
+        let status = group.wait(timeout);
+        self.keeper.release();
+        let status = status?;
         let elapsed = started.elapsed();
 
         self.memory.rewind()?;

@@ -3,8 +3,6 @@
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
-use super::Group;
-
 /// The last line that it read names the group to end. Its input closes however we die.
 const SCRIPT: &str =
     r#"while read -r line; do id=$line; done; [ -z "$id" ] || kill -s KILL -- "-$id""#;
@@ -24,19 +22,12 @@ impl Keeper {
         command.spawn().map(Self)
     }
 
-    /// Has `group` ended if we die during `action`.
-    pub fn guard<T>(&mut self, group: &mut Group, action: impl FnOnce(&mut Group) -> T) -> T {
-        self.watch(group.child.id());
-        let result = action(group);
-        self.release();
-        result
-    }
-
-    pub(super) fn watch(&mut self, group: u32) {
+    /// Has the group ended if we die before [`Self::release`].
+    pub fn watch(&mut self, group: u32) {
         self.tell(&format!("{group}\n"));
     }
 
-    pub(super) fn release(&mut self) {
+    pub fn release(&mut self) {
         self.tell("\n");
     }
 

@@ -6,10 +6,10 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
-use super::layers::Network;
 use super::loss::Loss;
 use crate::error::require;
 use crate::model::Function;
+use crate::model::layers::Network;
 use crate::stopping::{Verdict, Watch};
 use crate::{Dataset, Error, Kind, Model, Settings, Stopping};
 

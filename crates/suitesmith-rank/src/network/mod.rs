@@ -1,11 +1,9 @@
 //! Rankers trained by gradient descent.
 
 mod descent;
-mod layers;
 mod loss;
 
 use descent::Descent;
-pub(crate) use layers::Network;
 
 use crate::settings::setters;
 use crate::{Dataset, Error, Kind, Model, Ranker, Settings, Stopping};

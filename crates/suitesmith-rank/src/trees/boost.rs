@@ -7,9 +7,9 @@ use super::bins::Bins;
 use super::grow::{Grower, Shape};
 use super::histogram::Gradients;
 use super::lambdas::Lambdas;
-use super::tree::add_scores;
 use crate::error::require;
 use crate::model::Function;
+use crate::model::tree::add_scores;
 use crate::stopping::{Verdict, Watch};
 use crate::{Dataset, Error, Kind, Model, Settings, Stopping};
 

@@ -7,7 +7,7 @@ use rand_pcg::Pcg64;
 
 use super::bins::{BLOCK, Bins};
 use super::histogram::{Gradients, Histogram, Split, Sum};
-use super::tree::{Node, Tree};
+use crate::model::tree::{Node, Tree};
 
 /// Leaves keep their histograms, to subtract from, until these fill this many bytes.
 const KEPT_BYTES: usize = 256 << 20;

@@ -5,10 +5,8 @@ mod boost;
 mod grow;
 mod histogram;
 mod lambdas;
-mod tree;
 
 use boost::Boosting;
-pub(crate) use tree::{Tree, add_scores};
 
 use crate::settings::setters;
 use crate::{Dataset, Error, Kind, Model, Ranker, Settings, Stopping};

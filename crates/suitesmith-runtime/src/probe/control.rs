@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 use std::task::Poll;
 use std::{panic, thread};
 
-use crate::record::memory::{Header, Memory, Slot};
+use crate::record::cells::Slot;
+use crate::record::memory::{Header, Memory};
 use crate::record::{Channels, OutOfFuel, routes, with};
 
 probes! {

@@ -6,7 +6,8 @@
 use super::control::take;
 use super::distance::{self, missed, normalise};
 use super::view::{Value, View};
-use crate::record::memory::{Memory, Slot};
+use crate::record::cells::Slot;
+use crate::record::memory::Memory;
 use crate::record::operands::{MAX_BYTES, Pairs};
 use crate::record::{Channels, Operand, with};
 

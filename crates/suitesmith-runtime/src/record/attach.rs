@@ -9,9 +9,6 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 use super::memory::{Header, Memory, Owned};
 use super::{Channels, Layout};
 
-/// The environment variable that names a file with the bytes from [`prepare`].
-pub const FILE_VARIABLE: &str = "SUITESMITH_TRACE";
-
 /// The last byte is the version of the memory's layout.
 const MAGIC: u64 = u64::from_be_bytes(*b"suitesm\x02");
 
@@ -81,7 +78,7 @@ pub unsafe fn install(memory: *mut u8, layout: Layout) {
 
 /// The contents of a file through which a whole process runs as one test.
 ///
-/// On Unix, an instrumented program that finds the file's path in [`FILE_VARIABLE`] maps it at its
+/// On Unix, an instrumented program that finds the file's path in [`FILE_VARIABLE`](super::FILE_VARIABLE) maps it at its
 /// first probe, with no change to its `main`, and so do its subprocesses: on Linux, even with
 /// a cleared environment. Once they have ended,
 /// [`salvage`](super::salvage) turns the file's contents into a record.

@@ -3,8 +3,9 @@
 use std::error::Error;
 use std::fmt;
 
-use super::memory::{Memory, Slot};
-use super::routes::Walk;
+use super::cells::Slot;
+use super::memory::Memory;
+use super::walk::Walk;
 use super::{Channels, Operand};
 
 const VERSION: u8 = 1;

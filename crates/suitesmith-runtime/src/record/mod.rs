@@ -4,6 +4,7 @@
 //! [`begin_test`] and [`finish_test`], and [`read`] takes the record apart.
 
 mod attach;
+pub(crate) mod cells;
 mod channels;
 mod format;
 #[cfg(unix)]
@@ -11,9 +12,10 @@ mod inherit;
 pub(crate) mod memory;
 pub(crate) mod operands;
 pub(crate) mod routes;
+mod walk;
 
 pub(crate) use attach::with;
-pub use attach::{FILE_VARIABLE, Local, install, prepare};
+pub use attach::{Local, install, prepare};
 pub use channels::Channels;
 pub use format::{Cost, End, Hit, Malformed, Sink, read};
 use memory::{Header, Owned};
@@ -122,3 +124,6 @@ pub fn salvage(memory: &[u8], layout: Layout) -> Vec<u8> {
     format::drain(Owned::new(memory, layout).memory(), &mut out);
     out
 }
+
+/// The environment variable that names a file with the bytes from [`prepare`].
+pub const FILE_VARIABLE: &str = "SUITESMITH_TRACE";

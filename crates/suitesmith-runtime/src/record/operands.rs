@@ -1,6 +1,6 @@
 //! A small sample of the values that a test compared.
 
-use super::memory::{Slot, U8, U32, U64};
+use super::cells::{Slot, U8, U32, U64};
 
 const CAPACITY: u32 = 16;
 /// So that one loop cannot fill the sample.

@@ -6,6 +6,7 @@
 use std::cell::Cell;
 
 use super::memory::Memory;
+use super::walk::{Walk, mix};
 use super::{Channels, with};
 
 /// Walks that are open on one thread. Deeper recursion forgets the outermost.
@@ -42,13 +43,6 @@ impl Route {
     fn decision(self, site: u32) -> u32 {
         site.wrapping_sub(((self.0 >> 32) as u16).into())
     }
-}
-
-/// What kind of walk a test has finished.
-#[derive(Clone, Copy)]
-pub(super) enum Walk {
-    Vector,
-    Path,
 }
 
 /// Unfinished walks, each with the site that it waits for and what it has gathered. Nothing
@@ -181,12 +175,4 @@ fn extend_vector(
         stack.push(first, values);
     }
     Some(())
-}
-
-/// The finaliser of SplitMix64.
-pub(super) fn mix(value: u64) -> u64 {
-    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    value ^ value >> 31
 }

@@ -12,12 +12,12 @@ use crate::{Error, settings};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Budget {
-    pub(super) time: Option<Duration>,
-    pub(super) evaluations: Option<u64>,
-    pub(super) steps: Option<u64>,
-    pub(super) goals: Option<usize>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) evaluations: Option<u64>,
+    pub(crate) steps: Option<u64>,
+    pub(crate) goals: Option<usize>,
     #[serde(default)]
-    pub(super) keep_going: bool,
+    pub(crate) keep_going: bool,
 }
 
 impl Budget {
@@ -86,7 +86,7 @@ impl Budget {
         self.time
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         let limited = self.time.is_some() || self.evaluations.is_some() || self.steps.is_some();
         let expected = "limited by time, evaluations or steps if it is to keep going";
         settings::require(limited || !self.keep_going, "budget", expected)
@@ -118,23 +118,4 @@ impl From<Arc<AtomicBool>> for Cancellation {
     fn from(flag: Arc<AtomicBool>) -> Self {
         Self(flag)
     }
-}
-
-/// Why a run ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum StopReason {
-    /// Every goal is covered, or as many as the budget asked for.
-    Covered,
-    /// The time ran out.
-    Time,
-    /// The evaluations ran out.
-    Evaluations,
-    /// The steps ran out.
-    Steps,
-    /// The run was cancelled.
-    Cancelled,
-    /// The algorithm could find nothing new to evaluate.
-    Exhausted,
 }

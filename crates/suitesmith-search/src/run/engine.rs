@@ -3,7 +3,6 @@ use std::sync::Arc;
 use suitesmith_core::{Evaluation, GoalId, Goals, Rng, Version};
 
 use super::keeper::Keeper;
-use super::runner::Observer;
 use super::{Ledger, Milestone, Outcome, Progress};
 use crate::{Error, Halt, Individual, StopReason};
 
@@ -22,7 +21,7 @@ pub(crate) trait Engine<G> {
 }
 
 /// Sends genomes to the objective, and records all that comes back.
-pub(super) struct Recorder<'a, 'o, G> {
+pub(crate) struct Recorder<'a, 'o, G> {
     goals: &'a mut dyn Goals<G>,
     observers: &'a mut [Observer<'o, G>],
     ledger: Ledger,
@@ -188,3 +187,5 @@ impl<G> Engine<G> for Recorder<'_, '_, G> {
         self.keeper.draw(self.ledger.frontier.history(), rng)
     }
 }
+
+pub(crate) type Observer<'a, G> = Box<dyn FnMut(&Progress<'_, G>) + 'a>;

@@ -7,12 +7,10 @@ mod frontier;
 mod keeper;
 mod ledger;
 mod outcome;
-mod runner;
 
 pub use archive::Archive;
-pub use budget::{Budget, Cancellation, StopReason};
-pub(crate) use engine::Engine;
+pub use budget::{Budget, Cancellation};
+pub(crate) use engine::{Engine, Observer, Recorder};
 pub(crate) use frontier::Frontier;
 pub(crate) use ledger::Ledger;
 pub use outcome::{Milestone, Outcome, Progress};
-pub use runner::Runner;

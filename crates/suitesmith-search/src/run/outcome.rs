@@ -4,7 +4,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use suitesmith_core::Version;
 
-use super::{Archive, Ledger, StopReason};
+use super::{Archive, Ledger};
+use crate::StopReason;
 
 /// What a run found.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -1,66 +1,10 @@
 //! Ranges, the iterators of sequences, and their adapters. Each item is a fork.
 
-use super::value::{Place, Value};
+use super::value::{Adapter, Iter, Place, Value, Yield};
 use super::{Flow, Machine};
 use crate::Slip;
 use crate::ir::{Arithmetic, Int, Method, Overflow, Type};
-use crate::term::{Op, Term, Terms};
-
-#[derive(Debug, Clone)]
-pub enum Iter<'p> {
-    /// `more` says whether any item is left. `last` is included.
-    Range {
-        first: Term,
-        last: Term,
-        more: Term,
-        int: Int,
-    },
-    Items {
-        list: Place,
-        front: usize,
-        back: Term,
-        yields: Yield,
-    },
-    Adapted(Box<Iter<'p>>, Adapter<'p>),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Yield {
-    References,
-    Values,
-    Chars,
-}
-
-#[derive(Debug, Clone)]
-pub enum Adapter<'p> {
-    Rev,
-    Copied,
-    Enumerate(usize),
-    Zip(Box<Iter<'p>>),
-    Map(Value<'p>),
-    Filter(Value<'p>),
-    Take(Term),
-    /// How many items to pass over before the next one, and before each later one.
-    Skip(usize, usize),
-}
-
-impl Iter<'_> {
-    pub fn range(terms: &mut Terms, first: Term, end: Term, int: Int, closed: bool) -> Self {
-        let (last, more) = match closed {
-            true => (end, terms.at_most(first, end, int.is_signed())),
-            false => (
-                terms.with(Op::Sub, end, 1),
-                terms.binary(Op::Lt(int.is_signed()), first, end),
-            ),
-        };
-        Self::Range {
-            first,
-            last,
-            more,
-            int,
-        }
-    }
-}
+use crate::term::Op;
 
 impl<'p> Machine<'p, '_> {
     pub(super) fn iterator_method(

@@ -1,7 +1,7 @@
 //! Sends each operator and method to the code that knows it.
 
 use super::arithmetic::is_negative;
-use super::iterators::Iter;
+use super::value::Iter;
 use super::value::{Scalar, Value};
 use super::{Flow, Machine};
 use crate::Slip;

@@ -1,6 +1,6 @@
 //! The methods of arrays, slices, vectors and strings.
 
-use super::iterators::{Iter, Yield};
+use super::value::{Iter, Yield};
 use super::value::{Place, Value};
 use super::{Flow, Machine};
 use crate::ir::{Comparison, Int, Method};

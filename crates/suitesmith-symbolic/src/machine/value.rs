@@ -3,9 +3,8 @@
 use suitesmith_core::sequence::Value as Plain;
 
 use super::Frame;
-use super::iterators::Iter;
 use crate::ir::{Closure, Int};
-use crate::term::{Term, Terms};
+use crate::term::{Op, Term, Terms};
 
 /// The width of a variant's position.
 pub const TAG_BITS: u32 = 16;
@@ -167,6 +166,62 @@ impl<'p> Value<'p> {
                 .1
                 .get_mut(position),
             _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub enum Iter<'p> {
+    /// `more` says whether any item is left. `last` is included.
+    Range {
+        first: Term,
+        last: Term,
+        more: Term,
+        int: Int,
+    },
+    Items {
+        list: Place,
+        front: usize,
+        back: Term,
+        yields: Yield,
+    },
+    Adapted(Box<Iter<'p>>, Adapter<'p>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Yield {
+    References,
+    Values,
+    Chars,
+}
+
+#[derive(Debug, Clone)]
+pub enum Adapter<'p> {
+    Rev,
+    Copied,
+    Enumerate(usize),
+    Zip(Box<Iter<'p>>),
+    Map(Value<'p>),
+    Filter(Value<'p>),
+    Take(Term),
+    /// How many items to pass over before the next one, and before each later one.
+    Skip(usize, usize),
+}
+
+impl Iter<'_> {
+    pub fn range(terms: &mut Terms, first: Term, end: Term, int: Int, closed: bool) -> Self {
+        let (last, more) = match closed {
+            true => (end, terms.at_most(first, end, int.is_signed())),
+            false => (
+                terms.with(Op::Sub, end, 1),
+                terms.binary(Op::Lt(int.is_signed()), first, end),
+            ),
+        };
+        Self::Range {
+            first,
+            last,
+            more,
+            int,
         }
     }
 }

@@ -5,8 +5,8 @@ use suitesmith_core::api::{Api, Form, TypeId};
 use suitesmith_core::sequence::{Sequences, Statement, Test, Value};
 use suitesmith_core::{Construction, Dimension, Inputs, Numeric, Rng, Variation};
 
+use super::description::Description;
 use super::input::{Input, declare};
-use super::probes::Description;
 
 /// Makes and varies the values of one [`Input`] type. Clones share their seeds.
 #[derive(Debug, Clone)]

@@ -24,9 +24,12 @@
 //! ```
 
 mod arguments;
+mod description;
+mod error;
 mod explorer;
 mod failure;
 mod input;
+mod jobs;
 mod probes;
 mod recorder;
 mod session;
@@ -34,9 +37,11 @@ mod shrink;
 #[cfg(feature = "proptest")]
 mod strategy;
 
-pub use explorer::{Error, Explorer, Found};
+pub use error::Error;
+pub use explorer::Explorer;
 pub use failure::{Cause, Failure};
 pub use input::Input;
+pub use jobs::Found;
 pub use probes::Probes;
 #[cfg(feature = "proptest")]
 pub use strategy::{Searched, SearchedTree};

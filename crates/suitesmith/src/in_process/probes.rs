@@ -1,8 +1,9 @@
 use suitesmith_core::sites::SiteTable;
 use suitesmith_core::trace::Trace;
-use suitesmith_core::{Constant, ExecutionError, Executor, Version};
+use suitesmith_core::{ExecutionError, Executor, Version};
 
 use super::Error;
+use super::description::Description;
 use super::recorder::Recorder;
 
 /// The probes of one item, which [`instrument`](crate::instrument) defines as `name::PROBES`.
@@ -34,13 +35,6 @@ use super::recorder::Recorder;
 pub struct Probes {
     base: u64,
     json: &'static str,
-}
-
-pub(super) struct Description {
-    pub base: u64,
-    pub table: SiteTable,
-    pub constants: Vec<Constant>,
-    pub examples: Vec<Constant>,
 }
 
 impl Probes {

@@ -4,8 +4,8 @@ use suitesmith_core::Constant;
 use suitesmith_core::trace::{Ending, Hit, Trace};
 use suitesmith_runtime::record::{self, Channels, Layout, Local, Operand, Sink};
 
+use super::description::Description;
 use super::failure::{self, Cause};
-use super::probes::Description;
 
 pub(super) struct Recorder {
     memory: Local,

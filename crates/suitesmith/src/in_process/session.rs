@@ -11,7 +11,7 @@ use suitesmith_fitness::{Coverage, Structure, Summary, Tally};
 use suitesmith_search::{Cancellation, Runner};
 
 use super::arguments::Arguments;
-use super::probes::Description;
+use super::description::Description;
 use super::recorder::Recorder;
 use super::shrink::Shrinker;
 use super::{Cause, Error, Explorer};

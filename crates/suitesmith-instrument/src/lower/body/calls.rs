@@ -189,7 +189,7 @@ impl<'r, 'a> Body<'r, 'a> {
                 self.try_convert(value, owner)
             }
             (Head::Int(int), "from_le_bytes" | "from_be_bytes", Some(bytes)) => {
-                let bytes = self.coerce(bytes, &super::integers::bytes_of(int));
+                let bytes = self.coerce(bytes, &bytes_of(int));
                 Ok(self.method(Method::named(name)?, [bytes], owner))
             }
             (Head::Char, "from_u32", Some(code)) => {
@@ -382,4 +382,8 @@ impl<'r, 'a> Body<'r, 'a> {
         let operands: Vec<_> = [closure].into_iter().chain(arguments).collect();
         Ok(self.apply(Operator::Invoke, operands, result))
     }
+}
+
+pub fn bytes_of(int: Int) -> Ty {
+    Head::Sequence(Some(int.bits() as usize / 8)).of([Ty::int(Int::U8)])
 }

@@ -3,12 +3,8 @@
 use suitesmith_symbolic::ir::{Arithmetic, Expr, Int, Method, Operator, Overflow, Pattern};
 
 use super::super::types::{Head, Ty};
-use super::calls::Call;
+use super::calls::{Call, bytes_of};
 use super::{Body, Lowered};
-
-pub fn bytes_of(int: Int) -> Ty {
-    Head::Sequence(Some(int.bits() as usize / 8)).of([Ty::int(Int::U8)])
-}
 
 impl Body<'_, '_> {
     pub(super) fn integer_method(&mut self, call: Call) -> Lowered {

@@ -2,15 +2,11 @@ use std::time::Instant;
 
 use suitesmith_core::{Evaluation, ExecutionError, Goals, Objective, Variation, stream};
 
-use super::engine::Recorder;
-use super::frontier::Frontier;
-use super::{Budget, Cancellation, Ledger, Outcome, Progress, StopReason};
-use crate::{Algorithm, Error, Halt, Preference, Search};
+use crate::run::{Budget, Cancellation, Frontier, Ledger, Observer, Outcome, Progress, Recorder};
+use crate::{Algorithm, Error, Halt, Preference, Search, StopReason};
 
 /// A run is exhausted after this many steps in a row that evaluate nothing.
 const IDLE_STEPS: u32 = 1000;
-
-pub(super) type Observer<'a, G> = Box<dyn FnMut(&Progress<'_, G>) + 'a>;
 
 /// Runs any algorithm on any objective, within a budget.
 pub struct Runner<'a, G> {

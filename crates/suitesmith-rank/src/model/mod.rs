@@ -1,11 +1,14 @@
+pub(crate) mod layers;
+pub(crate) mod tree;
+
 use std::io::{BufReader, Read, Write};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytes;
 use serde::{Deserialize, Serialize};
 
-use crate::network::Network;
-use crate::trees::{Tree, add_scores};
+use self::layers::Network;
+use self::tree::{Tree, add_scores};
 use crate::{Error, Kind, Scorer, Table};
 
 const FORMAT: &str = "suitesmith-rank";

@@ -13,11 +13,11 @@ pub(crate) struct Network {
     hidden: usize,
     /// Each hidden unit's input weights, then the units' biases, then the output weights. Without
     /// hidden units, a weight for each feature.
-    pub(super) weights: Vec<f64>,
+    pub(crate) weights: Vec<f64>,
 }
 
 impl Network {
-    pub(super) fn new(rows: ArrayView2<f32>, hidden: usize, rng: &mut impl Rng) -> Self {
+    pub(crate) fn new(rows: ArrayView2<f32>, hidden: usize, rng: &mut impl Rng) -> Self {
         let (count, features) = (rows.nrows() as f64, rows.ncols());
         let (mut mean, mut squares) = (vec![0.0; features], vec![0.0; features]);
         for (row, seen) in rows.rows().into_iter().zip(1u32..) {
@@ -73,7 +73,7 @@ impl Network {
         all.par_chunks(256).flat_map_iter(batch).collect()
     }
 
-    pub(super) fn standardise(&self, rows: ArrayView2<f32>, chosen: &[usize]) -> Array2<f64> {
+    pub(crate) fn standardise(&self, rows: ArrayView2<f32>, chosen: &[usize]) -> Array2<f64> {
         let mut inputs = Array2::zeros((chosen.len(), self.mean.len()));
         for (input, &row) in inputs.rows_mut().into_iter().zip(chosen) {
             let columns = ndarray::Zip::from(input).and(rows.row(row));
@@ -100,7 +100,7 @@ impl Network {
 
     /// The hidden units' outputs, and the scores. Equal rows get equal scores wherever they stand,
     /// which a blocked matrix product would not promise.
-    pub(super) fn forward(&self, inputs: &Array2<f64>) -> (Array2<f64>, Array1<f64>) {
+    pub(crate) fn forward(&self, inputs: &Array2<f64>) -> (Array2<f64>, Array1<f64>) {
         let (inner, biases, output) = self.layers();
         let units = Array2::from_shape_fn((inputs.nrows(), self.hidden), |(row, unit)| {
             (inputs.row(row).dot(&inner.row(unit)) + biases[unit]).tanh()
@@ -111,7 +111,7 @@ impl Network {
     }
 
     /// The gradient of the weights, given that of the scores.
-    pub(super) fn backward(
+    pub(crate) fn backward(
         &self,
         inputs: &Array2<f64>,
         units: &Array2<f64>,
@@ -139,7 +139,7 @@ impl Network {
     }
 
     /// For each feature, the size of the scores' slope in it, summed over `lists`.
-    pub(super) fn sensitivity(&self, rows: ArrayView2<f32>, lists: &[&[usize]]) -> Vec<f64> {
+    pub(crate) fn sensitivity(&self, rows: ArrayView2<f32>, lists: &[&[usize]]) -> Vec<f64> {
         let (inner, _, output) = self.layers();
         let mut total = Array1::zeros(self.mean.len());
         if self.hidden == 0 {

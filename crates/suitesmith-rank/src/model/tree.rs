@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 /// A regression tree. The root comes first, and children after their parent.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Tree(pub(super) Vec<Node>);
+pub(crate) struct Tree(pub(crate) Vec<Node>);
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Node {
+pub(crate) enum Node {
     Leaf(f64),
     /// Rows up to the threshold go to the node `left`, and the others to the one after it.
     Split {

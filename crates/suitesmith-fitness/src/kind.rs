@@ -3,7 +3,6 @@ use std::ops::BitOr;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use suitesmith_core::Criterion;
 
 /// One of the built-in [`criteria`], as a setting.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::orders::{Key, Orders};
+use super::orders::{Key, Orders, PRIVATE_ITEMS};
 use super::{Builder, Code, Diagnostic, Launch, Output, Swap, is_library};
 use crate::error::{Doing, Error};
 
@@ -86,7 +86,7 @@ impl Builder {
     }
 
     /// Has rustdoc describe the untouched library as JSON in `folder`, and gives the file.
-    pub fn describe(&self, folder: &Path) -> Result<PathBuf, Error> {
+    pub fn describe(&self, folder: &Path, with_private: bool) -> Result<PathBuf, Error> {
         let library = self.package.library()?;
         let name = library.name.replace('-', "_");
         let root = &library.src_path;
@@ -98,6 +98,7 @@ impl Builder {
                 .unwrap_or(root),
         );
         orders.add(Key::GuestTool, "rustdoc");
+        orders.add_all(Key::GuestFlag, with_private.then_some(PRIVATE_ITEMS));
         orders.add(Key::GuestFlag, format!("--crate-name={name}"));
         orders.add(Key::GuestFlag, format!("--out-dir={}", folder.display()));
         let output = self.run("test", &["--lib", "--no-run"], None, orders)?;

@@ -34,13 +34,7 @@ pub fn as_impl_trait(library: &Library, output: &Ty) -> Ty {
 
 /// Gives each returned `Box<dyn Trait>` or `impl Trait` the methods of its traits.
 pub fn add_trait_objects(library: &mut Library) {
-    let methods = library.impls.iter().flat_map(|it| &it.functions);
-    let outputs = library
-        .functions
-        .iter()
-        .chain(methods)
-        .map(|it| as_impl_trait(library, &it.output));
-    let outputs = Vec::from_iter(outputs);
+    let outputs = Vec::from_iter(library.outputs().map(|it| as_impl_trait(library, it)));
     let is_boxed = |ty: &Ty| {
         ty.std_name() == Some("Box") && ty.first_arg().is_some_and(|it| it.head == Head::Dyn)
     };

@@ -1,8 +1,8 @@
 //! The public items of a crate, as its documentation shows them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::syntax::{Bindings, Name, Ty};
+use crate::syntax::{Bindings, Head, Name, Ty};
 
 #[derive(Debug, Default)]
 pub struct Library {
@@ -28,6 +28,17 @@ impl Library {
         bound
             .path()
             .is_some_and(|path| self.traits.contains_key(path))
+    }
+
+    pub fn outputs(&self) -> impl Iterator<Item = &Ty> {
+        let methods = self.impls.iter().flat_map(|it| &it.functions);
+        self.functions.iter().chain(methods).map(|it| &it.output)
+    }
+
+    /// The types that functions return, and that have no public path.
+    pub fn nameless_results(&self) -> BTreeSet<Head> {
+        let heads = self.outputs().map(|it| it.head.clone());
+        heads.filter(|it| matches!(it, Head::Private(_))).collect()
     }
 
     /// The methods to which the trait of an impl gives a body.

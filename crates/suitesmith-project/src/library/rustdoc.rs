@@ -136,6 +136,7 @@ fn read_impl(reader: &Lowering<'_>, item: &Json) -> Option<Impl> {
     for member in items(&details["items"]).iter().map(|id| reader.item(id)) {
         let name = name_of(member);
         match inner(member) {
+            _ if member["visibility"] != "public" && read.of.is_none() => {}
             ("function", _) => read.functions.push(function(reader, member, name)),
             ("assoc_type", it) => read.types.push((name, reader.ty(&it["type"]))),
             ("assoc_const", it) => {

@@ -13,12 +13,13 @@ use crate::discovery::discover;
 use crate::error::{Doing, Error};
 use crate::files::lock;
 use crate::instrumented::Instrumented;
+use crate::library::{self, Library};
 use crate::memo::Memo;
 use crate::model::{Call, Model, Role};
+use crate::parallel;
 use crate::process::Confinement;
 use crate::scratch::Scratch;
 use crate::worker::{self, Launcher};
-use crate::{library, parallel};
 
 impl Subject {
     /// Builds everything, or as much as has changed since the last build.
@@ -31,13 +32,8 @@ impl Subject {
         let _locks = [lock(&package.directory())?, builder.lock()?];
         let probed = Probed::build(builder, scope)?;
 
-        let description = probed.describe()?;
-        let read = || {
-            Ok(discover(library::read(&description)?, &|item| {
-                scope.excludes(item)
-            }))
-        };
-        let mut model = parallel::on_large_stack(read)?;
+        let discover = || Ok(discover(probed.library()?, &|item| scope.excludes(item)));
+        let mut model = parallel::on_large_stack(discover)?;
         tracing::info!(
             calls = model.operations.len(),
             types = model.types.len(),
@@ -106,15 +102,30 @@ impl Probed {
         })
     }
 
-    /// rustdoc's description of the library, as JSON.
-    fn describe(&self) -> Result<Vec<u8>, Error> {
-        let key = ["description"];
+    /// What the library declares.
+    fn library(&self) -> Result<Library, Error> {
+        let mut library = self.describe(false)?;
+        // rustdoc leaves out the impls of a type that has no public path.
+        let nameless = library.nameless_results();
+        if !nameless.is_empty() {
+            let impls = self.describe(true)?.impls.into_iter();
+            library
+                .impls
+                .extend(impls.filter(|it| nameless.contains(&it.subject.head)));
+        }
+        Ok(library)
+    }
+
+    fn describe(&self, with_private: bool) -> Result<Library, Error> {
+        let key = ["description", &with_private.to_string()];
         let file = match self.memo.get(&key) {
             Some(file) => file,
-            None => self.builder.describe(&self.memo.folder(&key))?,
+            None => self
+                .builder
+                .describe(&self.memo.folder(&key), with_private)?,
         };
         self.memo.put(&key, &file)?;
-        fs::read(&file).doing("read", &file)
+        library::read(&fs::read(&file).doing("read", &file)?)
     }
 
     /// Builds the worker, and completes `model` with what the compiler knows of its types.

@@ -13,6 +13,8 @@ pub const RUNNER: &str = "suitesmith-runner";
 pub const RUSTDOC: &str = "suitesmith-rustdoc";
 /// The name by which probes know the runtime.
 pub const RUNTIME: &str = "__suitesmith";
+/// The one flag of a guest's that is rustdoc's alone.
+pub const PRIVATE_ITEMS: &str = "--document-private-items";
 /// Starts the note on a crate that was compiled. Then follow, each after a zero byte: its form
 /// (`code`, `libtest` or `custom`), rustc, the target, what `--print cfg` says, and the dep-info.
 pub const NOTE: &str = "suitesmith-unit";

@@ -6,7 +6,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::{env, fs};
 
 use crate::call::Call;
-use crate::orders::{GUEST_VARIABLE, Key, NOTE, Orders, RUNTIME, swap_variable};
+use crate::orders::{GUEST_VARIABLE, Key, NOTE, Orders, PRIVATE_ITEMS, RUNTIME, swap_variable};
 
 /// The flags that decide what a crate contains, and that rustdoc shares with rustc.
 const RUSTDOC_FLAGS: &[&str] = &[
@@ -177,6 +177,12 @@ fn as_guest(orders: &Orders, mut call: Call, root: usize) -> Call {
 /// Has rustdoc write the crate's API as JSON.
 fn describe(call: &mut Call, root: String) {
     let mut arguments = vec![root];
+    arguments.extend(
+        call.arguments
+            .iter()
+            .find(|it| *it == PRIVATE_ITEMS)
+            .cloned(),
+    );
     for flag in RUSTDOC_FLAGS {
         for value in call.values(flag) {
             arguments.extend([(*flag).to_owned(), value]);

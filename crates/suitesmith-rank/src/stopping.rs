@@ -28,14 +28,14 @@ pub(crate) enum Verdict {
 }
 
 /// Follows the validation metric from round to round.
-pub(crate) struct Watch<'a> {
+pub(crate) struct Monitor<'a> {
     rule: Stopping,
     data: &'a Dataset,
     best: f64,
     waited: usize,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> Monitor<'a> {
     pub fn new(rule: Stopping, data: &'a Dataset) -> Self {
         Self {
             rule,

@@ -10,7 +10,7 @@ use super::loss::Loss;
 use crate::error::require;
 use crate::model::Function;
 use crate::model::layers::Network;
-use crate::stopping::{Verdict, Watch};
+use crate::stopping::{Monitor, Verdict};
 use crate::{Dataset, Error, Kind, Model, Settings, Stopping};
 
 /// The most lists in one step.
@@ -64,7 +64,7 @@ impl Descent {
         let mut held_out = match validation {
             Some(data) => {
                 let rows = data.table().columns(table.names())?;
-                Some((Watch::new(self.stopping, data), rows))
+                Some((Monitor::new(self.stopping, data), rows))
             }
             None => None,
         };
@@ -95,7 +95,7 @@ impl Descent {
                 adam.step(&mut network.weights, &gradient, rate);
             }
             let verdict = match &mut held_out {
-                Some((watch, rows)) => watch.judge(&network.scores(rows.view()))?,
+                Some((monitor, rows)) => monitor.judge(&network.scores(rows.view()))?,
                 None => Verdict::Best,
             };
             match verdict {

@@ -10,7 +10,7 @@ use super::lambdas::Lambdas;
 use crate::error::require;
 use crate::model::Function;
 use crate::model::tree::add_scores;
-use crate::stopping::{Verdict, Watch};
+use crate::stopping::{Monitor, Verdict};
 use crate::{Dataset, Error, Kind, Model, Settings, Stopping};
 
 #[derive(Debug, Clone)]
@@ -90,7 +90,7 @@ impl Boosting {
             Some(data) => {
                 let rows = data.table().columns(table.names())?;
                 let scores = vec![0.0; rows.nrows()];
-                Some((Watch::new(self.stopping, data), rows, scores))
+                Some((Monitor::new(self.stopping, data), rows, scores))
             }
             None => None,
         };
@@ -128,9 +128,9 @@ impl Boosting {
                 add_scores(forest, table.values(), &mut scores);
             }
             let verdict = match &mut held_out {
-                Some((watch, rows, scores)) => {
+                Some((monitor, rows, scores)) => {
                     add_scores(forest, rows.view(), scores);
-                    watch.judge(scores)?
+                    monitor.judge(scores)?
                 }
                 None => Verdict::Best,
             };

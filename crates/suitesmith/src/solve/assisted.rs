@@ -24,7 +24,7 @@ const SHARE: f64 = 0.33;
 
 /// How near a goal was when it was last looked at.
 #[derive(Clone, Copy)]
-struct Watch {
+struct Stall {
     distance: f64,
     /// The evaluations made by the time that it had this distance.
     since: u64,
@@ -40,7 +40,7 @@ pub struct Assisted<'s> {
     effort: Effort,
     /// The goals that are branches, which the solver can aim at. Without them it takes any goal.
     branches: Option<(Range<GoalId>, Branch)>,
-    watches: BTreeMap<GoalId, Watch>,
+    stalls: BTreeMap<GoalId, Stall>,
     next_look: u64,
     started: Instant,
     solving: Duration,
@@ -59,7 +59,7 @@ impl<'s> Assisted<'s> {
             calls: symbolic.calls(),
             effort,
             branches,
-            watches: BTreeMap::new(),
+            stalls: BTreeMap::new(),
             next_look: 0,
             started: Instant::now(),
             solving: Duration::ZERO,
@@ -78,28 +78,28 @@ impl<'s> Assisted<'s> {
             let Some((_, distance)) = search.nearest(goal) else {
                 continue;
             };
-            let fresh = Watch {
+            let fresh = Stall {
                 distance,
                 since: now,
                 attempts: 0,
                 is_tried: false,
             };
-            let watch = self.watches.entry(goal).or_insert(fresh);
-            if distance < watch.distance {
-                *watch = Watch {
-                    attempts: watch.attempts,
+            let stall = self.stalls.entry(goal).or_insert(fresh);
+            if distance < stall.distance {
+                *stall = Stall {
+                    attempts: stall.attempts,
                     ..fresh
                 };
             }
-            let at = watch
+            let at = stall
                 .since
-                .saturating_add(PATIENCE << watch.attempts.min(32));
-            due.extend((!watch.is_tried && at <= now).then_some((at, goal)));
+                .saturating_add(PATIENCE << stall.attempts.min(32));
+            due.extend((!stall.is_tried && at <= now).then_some((at, goal)));
         }
         let (_, goal) = due.into_iter().min()?;
-        let watch = self.watches.get_mut(&goal)?;
-        watch.is_tried = true;
-        watch.attempts = watch.attempts + 1;
+        let stall = self.stalls.get_mut(&goal)?;
+        stall.is_tried = true;
+        stall.attempts += 1;
         Some(goal)
     }
 
@@ -115,7 +115,7 @@ impl<'s> Assisted<'s> {
 impl Algorithm<Sequences> for Assisted<'_> {
     fn start(&mut self, search: &mut Search<'_, Sequences>) -> Result<(), Halt> {
         self.symbolic.start(self.effort);
-        self.watches.clear();
+        self.stalls.clear();
         self.next_look = 0;
         self.started = Instant::now();
         self.solving = Duration::ZERO;

@@ -4,6 +4,8 @@ mod accounting;
 mod cargo;
 mod confinement;
 mod diffs;
+mod stored;
+mod suites;
 mod verdicts;
 
 use std::fs;

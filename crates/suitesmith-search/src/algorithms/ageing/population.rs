@@ -137,6 +137,8 @@ impl<G> Population<G> {
         dying.sort_by(|a, b| a.0.compare(&b.0));
         dying.truncate(least.saturating_sub(living.len()));
         living.append(&mut dying);
-        (self.members, self.lives) = living.into_iter().unzip();
+        let (members, lives) = living.into_iter().unzip();
+        self.members = members;
+        self.lives = lives;
     }
 }

@@ -90,7 +90,7 @@ pub fn text(report: &Report) -> String {
         report.skipped.iter().map(ToString::to_string).collect(),
     ));
     let dropped = report.dropped.iter().map(ToString::to_string);
-    lines.extend(list("Dropped in verification", dropped.collect()));
+    lines.extend(list("Dropped", dropped.collect()));
     lines.join("\n") + "\n" + &crate::unmeasured::text(&report.unmeasured)
 }
 

@@ -147,7 +147,8 @@ impl Accessors<'_> {
     fn of_foreign_type(&self) -> Vec<Call> {
         let ty = self.ty;
         let mut calls = Vec::new();
-        if self.solver.has(ty, "fmt::Display") != Answer::No {
+        // The text of a backtrace takes seconds to make, and never lasts.
+        if self.solver.has(ty, "fmt::Display") != Answer::No && ty.name() != "Backtrace" {
             let code = Expr::receiver().method("to_string", []);
             calls.push(
                 self.read("to_string", code, Ty::string())

@@ -18,8 +18,6 @@ use crate::subject::Subject;
 
 /// Enough runs to add every layer of observers and to lose a few that panic.
 const OBSERVER_ROUNDS: usize = 10;
-/// A prime number of days, hours and seconds, so that no part of a date stays the same.
-const SKEW: u64 = 401 * 86_400 + 7 * 3600 + 1861;
 /// The most tests on which one mutant is tried at a time.
 pub(super) const TRIES: usize = 24;
 /// The same for a mutant that has crashed, as each try costs a process.
@@ -33,6 +31,8 @@ pub(super) struct Analyser<'w, 'a> {
     pub observers: Observers<'a>,
     /// Mutants that have hung a worker or broken its limits. They are too costly to run again.
     abandoned: BTreeSet<MutantId>,
+    /// The functions that have lost a test because it was flaky.
+    pub flaky: BTreeSet<String>,
 }
 
 impl<'w, 'a> Analyser<'w, 'a> {
@@ -44,6 +44,7 @@ impl<'w, 'a> Analyser<'w, 'a> {
             aims,
             observers: Observers::new(subject),
             abandoned: BTreeSet::new(),
+            flaky: BTreeSet::new(),
         }
     }
 
@@ -126,39 +127,6 @@ impl<'w, 'a> Analyser<'w, 'a> {
             observed.covers = self.aims.covered(self.subject.table(), &observed.run.trace);
         }
         Ok(observed_tests)
-    }
-
-    /// Runs each again at other times and addresses, and gives up the assertions that do not last. A test
-    /// goes if it does not end the same way, or passes such a value on.
-    pub fn remove_flaky(
-        &mut self,
-        observed_tests: &mut [Option<ObservedTest>],
-        repeats: u64,
-    ) -> Result<(), Error> {
-        for repeat in 1..=repeats {
-            let jobs: Vec<Job<'_>> = observed_tests
-                .iter()
-                .flatten()
-                .map(|it| Job::new(&it.test))
-                .collect();
-            let runs = self.workers.run_elsewhere(&jobs, repeat * SKEW)?;
-            for (slot, run) in observed_tests
-                .iter_mut()
-                .filter(|slot| slot.is_some())
-                .zip(runs)
-            {
-                slot.take_if(|observed| {
-                    let difference = observed.difference(&run).unwrap_or_default();
-                    difference
-                        .assertions
-                        .iter()
-                        .for_each(|variable| observed.assertions[usize::from(variable)] = None);
-                    difference.breaks.is_some()
-                        || !(difference.assertions & observed.test.used()).is_empty()
-                });
-            }
-        }
-        Ok(())
     }
 
     /// The run of each test that meets its requirements.

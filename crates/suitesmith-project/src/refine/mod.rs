@@ -7,6 +7,7 @@ mod cover;
 mod diagnosis;
 mod extremes;
 mod findings;
+mod flakiness;
 mod hunt;
 mod likeness;
 mod observed;
@@ -121,7 +122,11 @@ impl<'w, 'a> Draft<'w, 'a> {
         rng: &mut Rng,
     ) -> Result<Suite<'a>, Error> {
         let chosen = self.analyser.select(&self.observed_tests)?;
-        let plain = Suite::new(self.analyser.subject, self.cases(chosen.clone())?);
+        let plain = Suite::new(
+            self.analyser.subject,
+            self.cases(chosen.clone())?,
+            Vec::new(),
+        );
         let most = plain.tests() * TESTS_FOR_TWO / 2;
         let limit = most.saturating_sub(chosen.len()).max(chosen.len() / 2);
         let mut tests = self.analyser.split_tests(&Vec::from_iter(gathered))?;
@@ -137,7 +142,8 @@ impl<'w, 'a> Draft<'w, 'a> {
         for (test, run, finding) in findings::gather(self.analyser.workers)? {
             cases.push(TestCase::new(test, run, Expectation::Fails(finding)));
         }
-        Ok(Suite::new(self.analyser.subject, cases))
+        let dropped = self.analyser.lost_to_flakiness(&cases);
+        Ok(Suite::new(self.analyser.subject, cases, dropped))
     }
 
     fn cases(&mut self, chosen: Vec<Chosen>) -> Result<Vec<TestCase>, Error> {

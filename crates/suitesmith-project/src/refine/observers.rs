@@ -97,6 +97,13 @@ impl<'a> Observers<'a> {
         this
     }
 
+    /// Adds this observer to no more tests.
+    pub fn forget(&mut self, observer: OperationId) {
+        for observers in self.observers.values_mut() {
+            observers.retain(|it| *it != observer);
+        }
+    }
+
     /// Adds the observers of the values at `depth`. Gives whether there were any.
     pub fn deepen(&self, layered: &mut Layered, observed: &ObservedTest, depth: usize) -> bool {
         let (test, Some(&breadth), None) = (

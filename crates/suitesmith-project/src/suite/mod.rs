@@ -24,8 +24,8 @@ pub struct Suite<'a> {
 }
 
 impl<'a> Suite<'a> {
-    pub(crate) fn new(subject: &'a Subject, cases: Vec<TestCase>) -> Self {
-        let (file, dropped) = (TestFile::new(cases), Vec::new());
+    pub(crate) fn new(subject: &'a Subject, cases: Vec<TestCase>, dropped: Vec<Skipped>) -> Self {
+        let file = TestFile::new(cases);
         Self {
             subject,
             file,
@@ -65,7 +65,7 @@ impl<'a> Suite<'a> {
         Ok(before - self.file.cases.len())
     }
 
-    /// What [`Self::verify`] took out: the function that each test was of, and why it went.
+    /// What was flaky, and what [`Self::verify`] took out: the function that each test was of, and why it went.
     pub fn dropped(&self) -> &[Skipped] {
         &self.dropped
     }

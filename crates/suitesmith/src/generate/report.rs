@@ -31,7 +31,7 @@ pub struct Report {
     pub changes: Vec<Change>,
     /// The public items that no test could call.
     pub skipped: Vec<Skipped>,
-    /// The tests and assertions that verification took out, by the function that each was of.
+    /// The tests and assertions that were flaky or failed verification, by the function that each was of.
     pub dropped: Vec<Skipped>,
     /// The functions that are not fully covered, those with the most lines left first.
     pub unreached: Vec<Unreached>,

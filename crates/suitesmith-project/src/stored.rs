@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use suitesmith_core::Version;
-use suitesmith_core::api::TypeId;
+use suitesmith_core::api::{OperationId, TypeId};
 use suitesmith_core::sequence::{Statement, Test, Value, Variable};
 
 use crate::error::Error;
@@ -75,29 +75,22 @@ impl Subject {
     /// variant has gone or has changed its signature.
     pub fn load(&self, stored: &StoredTest) -> Result<Test, Error> {
         let model = &self.model;
-        let statement = |statement: &StoredStatement| match statement {
-            StoredStatement::Literal(name, value) => {
-                let mut ids =
-                    (0..model.types.len() as TypeId).filter(|id| type_name(model, *id) == *name);
-                let literal =
-                    ids.find_map(|id| Some(Statement::Primitive(id, load(model, id, value)?)));
-                literal.ok_or_else(|| Error::Missing(format!("such value of `{name}`")))
-            }
-            StoredStatement::Call(wanted, arguments) => {
-                let is_it =
-                    |it: &Callee| it.call.item == wanted.item && signature(model, it) == *wanted;
-                let id = model.operations.iter().position(is_it);
-                let id = id.ok_or_else(|| {
-                    Error::Missing(format!("`{}` with that signature", wanted.item))
-                })?;
-                Ok(Statement::apply(id as u32, arguments.iter().copied()))
-            }
-        };
-        let statements: Vec<Statement> = stored
-            .statements
-            .iter()
-            .map(statement)
-            .collect::<Result<_, _>>()?;
+        let mut statements = Vec::new();
+        for (variable, statement) in (0..).zip(&stored.statements) {
+            statements.push(match statement {
+                StoredStatement::Literal(name, value) => {
+                    let wanted = stored.first_use(model, variable)?;
+                    let ids = wanted.into_iter().chain(0..model.types.len() as TypeId);
+                    let mut ids = ids.filter(|id| type_name(model, *id) == *name);
+                    let literal =
+                        ids.find_map(|id| Some(Statement::Primitive(id, load(model, id, value)?)));
+                    literal.ok_or_else(|| Error::Missing(format!("such value of `{name}`")))?
+                }
+                StoredStatement::Call(wanted, arguments) => {
+                    Statement::apply(find(model, wanted)?, arguments.iter().copied())
+                }
+            });
+        }
         let test = Test::from(statements);
         self.check(&test).map(|()| test)
     }
@@ -106,6 +99,34 @@ impl Subject {
         let plan = test.plan(&self.api).map(drop);
         plan.map_err(|error| Error::Missing(format!("way to run the test: {error}")))
     }
+}
+
+impl StoredTest {
+    /// The type for which a variable is first passed. Its name does not tell a `u8` from one that
+    /// is drawn from a part of its range.
+    fn first_use(&self, model: &Model, variable: usize) -> Result<Option<TypeId>, Error> {
+        for statement in &self.statements {
+            if let StoredStatement::Call(wanted, arguments) = statement
+                && let Some(position) = arguments.iter().position(|it| usize::from(*it) == variable)
+            {
+                let parameters = &model.operations[find(model, wanted)? as usize]
+                    .core
+                    .parameters;
+                return Ok(parameters.get(position).map(|it| it.ty));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn find(model: &Model, wanted: &Signature) -> Result<OperationId, Error> {
+    let is_it = |it: &Callee| it.call.item == wanted.item && signature(model, it) == *wanted;
+    let id = model
+        .operations
+        .iter()
+        .position(is_it)
+        .map(|it| it as OperationId);
+    id.ok_or_else(|| Error::Missing(format!("`{}` with that signature", wanted.item)))
 }
 
 fn type_name(model: &Model, id: TypeId) -> String {

@@ -44,7 +44,7 @@ impl Inference {
         let (mut ty, mut references) = (self.shallow(ty), 0);
         while ty.head() == Some(Head::Reference) && references < MAX_DEPTH {
             ty = self.shallow(&ty.argument(0));
-            references = references + 1;
+            references += 1;
         }
         (ty, references)
     }

@@ -10,7 +10,7 @@ pub struct Collections;
 impl Constructor for Collections {
     fn shape(&self, ty: &Ty, _: &Library) -> Option<Shape> {
         let from = |item: &Ty, items: Expr, is_ordered: bool| {
-            let build = Expr::associated(ty, "from").call([items]);
+            let build = Box::new(Expr::associated(ty, "from").call([items]));
             Shape::Sequence(item.clone(), List::Collection { build, is_ordered })
         };
         let (first, array) = (ty.first_arg()?, Expr::argument(0));

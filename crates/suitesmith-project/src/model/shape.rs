@@ -27,7 +27,7 @@ pub enum List {
     BorrowedSlice,
     /// Written as the template around an array. Only an ordered one can be looked at.
     Collection {
-        build: Expr,
+        build: Box<Expr>,
         is_ordered: bool,
     },
 }

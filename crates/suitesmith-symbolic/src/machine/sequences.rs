@@ -40,8 +40,9 @@ impl<'p> Machine<'p, '_> {
             (Swap, [a, b]) => {
                 let a = self.item(&list, self.typed(a, Int::USIZE)?)?;
                 let b = self.item(&list, self.typed(b, Int::USIZE)?)?;
+                let first = self.load(&a)?;
                 *self.get_mut(&a)? = self.load(&b)?;
-                *self.get_mut(&b)? = self.load(&a)?;
+                *self.get_mut(&b)? = first;
                 Value::unit(self.terms)
             }
             (Push, [item]) => {

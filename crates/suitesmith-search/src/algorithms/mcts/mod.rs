@@ -82,7 +82,7 @@ impl<G: Clone + PartialEq> Pursuit<G> {
         let (prefix, reward) = tree::best_move(&self.trees)?;
         self.trees = vec![Tree::new(prefix.clone()); settings.trees];
         self.simulations = 0;
-        self.moves = self.moves + 1;
+        self.moves += 1;
         if reward > self.record.0 {
             self.record = (reward, self.moves);
         }

@@ -105,8 +105,8 @@ pub(super) fn best_move<G: PartialEq>(trees: &[Tree<G>]) -> Option<(&G, f64)> {
         for child in nodes[0].children.iter().map(|&child| &nodes[child]) {
             match moves.iter_mut().find(|known| *known.0 == child.prefix) {
                 Some(known) => {
-                    known.1 = known.1 + child.rewards;
-                    known.2 = known.2 + child.visits;
+                    known.1 += child.rewards;
+                    known.2 += child.visits;
                 }
                 None => moves.push((&child.prefix, child.rewards, child.visits)),
             }

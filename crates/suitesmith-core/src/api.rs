@@ -5,6 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::sequence::Value;
+
 /// An index into [`Api::types`].
 pub type TypeId = u32;
 /// An index into [`Api::operations`].
@@ -88,6 +90,8 @@ pub struct Type {
     pub form: Form,
     /// Whether a test may write a value down, as far as the form shows it.
     pub literal: bool,
+    /// Whether operations make values that no literal can, as for the path of a file that exists.
+    pub partial: bool,
     /// Whether using a value leaves it in place.
     pub copy: bool,
     /// Whether dropping a value runs code, which then needs what the value borrows.
@@ -96,6 +100,8 @@ pub struct Type {
     pub borrows: bool,
     /// For a reference, what it points at.
     pub referent: Option<Referent>,
+    /// Literals that are known to be valid, the plainest first. Most draws start from one.
+    pub samples: Vec<Value>,
 }
 
 impl Type {

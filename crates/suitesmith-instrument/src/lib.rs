@@ -28,6 +28,7 @@ mod omissions;
 mod options;
 mod patch;
 mod program;
+mod publish;
 mod render;
 mod retreat;
 mod routes;
@@ -40,6 +41,8 @@ mod syntax;
 pub use lower::lower;
 pub use options::Options;
 pub use program::{Error, InstrumentedCrate};
+#[doc(hidden)]
+pub use publish::published;
 pub use render::Rendered;
 pub use retreat::{CompileError, ErrorSpan};
 pub use source_file::SourceFile;

@@ -250,7 +250,7 @@ impl InstrumentedCrate {
 }
 
 /// A thread of its own has a known stack, and frees the parser's table of spans as it ends.
-fn on_large_stack<T: Send>(parse: impl FnOnce() -> T + Send) -> Result<T, Error> {
+pub(crate) fn on_large_stack<T: Send>(parse: impl FnOnce() -> T + Send) -> Result<T, Error> {
     thread::scope(|scope| {
         let builder = thread::Builder::new().stack_size(nesting::STACK_BYTES);
         let thread = builder.spawn_scoped(scope, parse).map_err(Error::Thread)?;

@@ -20,7 +20,7 @@ pub enum Error {
     #[error("choose a package with `-p`: {}", .0.join(", "))]
     AmbiguousPackage(Vec<String>),
     /// The package has only binaries.
-    #[error("`{0}` has no library, and a test can call only a library")]
+    #[error("`{0}` has no library that a test can link; `generate --private` tests binaries")]
     NoLibrary(String),
     /// The package is a procedural macro.
     #[error("`{0}` is a procedural macro, whose code runs inside the compiler and not in a test")]
@@ -105,6 +105,17 @@ pub enum Error {
     /// A stored test names a call, a type or a value that this build of the library lacks.
     #[error("the library has no {0}")]
     Missing(String),
+    /// Cargo builds no binary of this name.
+    #[error("Cargo builds no binary `{0}` with these features")]
+    NoBinary(String),
+    /// The file of factories that the settings name cannot serve.
+    #[error("cannot use the factories in {}: {reason}", path.display())]
+    Factories {
+        /// The file.
+        path: PathBuf,
+        /// Why.
+        reason: String,
+    },
 }
 
 /// Names what an I/O error was about.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use suitesmith_core::sites::{Operator, Unmeasured};
-use suitesmith_instrument::{CompileError, ErrorSpan, InstrumentedCrate, Options};
+use suitesmith_instrument::{CompileError, ErrorSpan, InstrumentedCrate, Options, published};
 use suitesmith_runtime::record::Layout;
 
 use crate::cargo::{
@@ -29,6 +29,20 @@ impl Instrumented {
     pub fn new(builder: &Builder, code: Code, operators: &[Operator]) -> Result<Self, Error> {
         let survey = builder.survey(code)?;
         let sources = Sources::read(&builder.package, &survey)?;
+        Self::of(survey, sources, operators)
+    }
+
+    /// The same, and another crate can name each of its items.
+    pub fn published(builder: &Builder, operators: &[Operator]) -> Result<Self, Error> {
+        let survey = builder.survey(Code::Library)?;
+        let mut sources = Sources::read(&builder.package, &survey)?;
+        for file in &mut sources.files {
+            file.text = published(&file.text, &Options::new(survey.edition, &survey.cfg))?;
+        }
+        Self::of(survey, sources, operators)
+    }
+
+    fn of(survey: Survey, sources: Sources, operators: &[Operator]) -> Result<Self, Error> {
         let options = Options::new(survey.edition, &survey.cfg)
             .roots(sources.roots.iter().cloned())
             .mutants(!operators.is_empty())

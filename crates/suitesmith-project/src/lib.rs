@@ -28,10 +28,12 @@ pub mod harness;
 mod cargo;
 mod case;
 mod constructors;
+mod declaration;
 mod discovery;
 mod error;
 mod execution;
 mod files;
+mod helpers;
 mod instrumented;
 mod library;
 mod memo;
@@ -56,9 +58,9 @@ mod writer;
 pub use cargo::{Package, PackageSelection};
 pub use case::{Finding, FindingKind};
 pub use error::Error;
-#[doc(hidden)]
-pub use execution::Attempt;
 pub use execution::Workers;
+#[doc(hidden)]
+pub use execution::{Attempt, Obstacle};
 pub use files::write_atomically;
 #[doc(hidden)]
 pub use process::PeakMemory;
@@ -68,7 +70,7 @@ pub use refine::{Draft, Evidence, Picker};
 pub use stored::StoredTest;
 pub use subject::{Scope, Skipped, Subject};
 #[doc(hidden)]
-pub use suite::Destination;
+pub use suite::{Destination, TestModule};
 pub use suite::{Source, Suite};
 pub use suitesmith_core as core;
 pub use suitesmith_runtime::record::Channels;

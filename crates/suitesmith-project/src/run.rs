@@ -73,6 +73,10 @@ pub(crate) enum End {
     Exited,
     /// It broke its confinement.
     Forbidden,
+    /// It tried to change a file outside its scratch folder.
+    WroteOutside,
+    /// It looked for one outside that folder and the workspace.
+    ReadOutside,
     /// It was invalid, or too costly to try.
     #[default]
     NotRun,
@@ -107,7 +111,12 @@ impl Run {
         self.steps.is_empty()
             && !matches!(
                 self.end,
-                End::Completed | End::Panicked { .. } | End::OutOfFuel | End::NotRun
+                End::Completed
+                    | End::Panicked { .. }
+                    | End::OutOfFuel
+                    | End::WroteOutside
+                    | End::ReadOutside
+                    | End::NotRun
             )
     }
 

@@ -1,9 +1,9 @@
 //! The files of a package's code, sorted into those that can be instrumented and those that cannot.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use std::{env, fs};
 
 use regex::Regex;
 use suitesmith_core::sites::{Omission, Unmeasured};
@@ -18,6 +18,9 @@ static NAMED_AS_CODE: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(r##"(?:\binclude\s*!|\bpath\s*=)[^;\]]*?"(?:[^"]*/)?([^"/]+)"#*\s*,?\s*[)\]}]"##)
         .ok()
 });
+
+static VARIABLE: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r#"\b(env|option_env)\s*!\s*\(\s*"(\w+)""#).ok());
 
 #[derive(Debug, Default)]
 pub(crate) struct Sources {
@@ -72,6 +75,21 @@ impl Sources {
         self.positions
             .get(&normalised(&self.workspace.join(name)))
             .copied()
+    }
+
+    pub fn is_without_std(&self) -> bool {
+        let mut lines = self.files.iter().take(1).flat_map(|it| it.text.lines());
+        lines.any(|it| it.starts_with("#![") && it.contains("no_std"))
+    }
+
+    /// The variables of our own environment that the code reads through this macro, as it is compiled.
+    pub fn variables_read_by(&self, name: &str) -> BTreeSet<String> {
+        let texts = self.files.iter().map(|it| &it.text);
+        let calls = texts.flat_map(|text| VARIABLE.iter().flat_map(|it| it.captures_iter(text)));
+        let names = calls.filter(|it| it[1] == *name).map(|it| it[2].to_owned());
+        names
+            .filter(|it| !it.starts_with("CARGO") && env::var_os(it).is_some())
+            .collect()
     }
 
     fn add(&mut self, package: &Package, unit: &Unit, input: &Path) -> Result<(), Error> {

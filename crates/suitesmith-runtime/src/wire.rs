@@ -50,6 +50,18 @@ pub mod step {
     pub const PANICKED: u8 = 3;
     pub const OUT_OF_FUEL: u8 = 4;
     pub const OUT_OF_MEMORY: u8 = 5;
+    /// It tried to change a file outside its scratch folder.
+    pub const WROTE_OUTSIDE: u8 = 6;
+    /// It looked for a file outside that folder and the workspace.
+    pub const READ_OUTSIDE: u8 = 7;
+}
+
+/// What a worker is told through its environment.
+pub mod variable {
+    /// The folder that tests may read. If it is set, the worker guards all other paths.
+    pub const WORKSPACE: &str = "SUITESMITH_WORKSPACE";
+    /// If it is set, the worker acts as another machine would, for a second opinion.
+    pub const ELSEWHERE: &str = "SUITESMITH_ELSEWHERE";
 }
 
 /// How much a worker tells of a test.

@@ -43,6 +43,9 @@ pub struct Arguments {
     /// Add only what the package's tests lack, and keep the tests generated earlier
     #[arg(long)]
     augment: bool,
+    /// Also test private items and binaries, from modules inside the crate
+    #[arg(long, conflicts_with = "augment")]
+    private: bool,
     /// Test only functions whose path matches
     #[arg(long, value_name = "REGEX")]
     only: Vec<Regex>,
@@ -99,6 +102,7 @@ impl Arguments {
             .or(settings.output);
         settings.goal = self.goal.unwrap_or(settings.goal);
         settings.augment |= self.augment;
+        settings.private |= self.private;
         settings.force = self.force;
         settings.solve |= self.solve;
         settings.fail_on_findings |= self.fail_on_findings;

@@ -2,7 +2,7 @@
 
 use console::style;
 use suitesmith::fitness::Ratio;
-use suitesmith::generate::Report;
+use suitesmith::generate::{Blocker, Report};
 
 use crate::text::count;
 
@@ -23,7 +23,7 @@ pub fn text(report: &Report) -> String {
         format!(
             "Wrote {} to {}",
             count(report.tests, "test"),
-            style(&report.output).bold()
+            style(files(report)).bold()
         ),
         format!(
             "  {} of lines, {} of branches, {} of {} functions",
@@ -82,6 +82,8 @@ pub fn text(report: &Report) -> String {
         )
     });
     lines.extend(list("Not reached", unreached.collect()));
+    lines.extend(list("Types that no test could make", blockers(report)));
+    lines.extend(report.blockers.first().map(advice));
     let obstacles = report.solver.iter().flat_map(|it| &it.obstacles);
     let obstacles = obstacles.map(|it| format!("{}:{} {}", it.file, it.line, it.reason));
     lines.extend(list("Not solved past", obstacles.collect()));
@@ -91,7 +93,46 @@ pub fn text(report: &Report) -> String {
     ));
     let dropped = report.dropped.iter().map(ToString::to_string);
     lines.extend(list("Dropped", dropped.collect()));
+    if !report.edited.is_empty() {
+        let title = style("Added the line that declares `mod suitesmith_tests` to").bold();
+        lines.push(format!("\n{title}"));
+        lines.extend(report.edited.iter().map(|it| format!("  {it}")));
+    }
     lines.join("\n") + "\n" + &crate::unmeasured::text(&report.unmeasured)
+}
+
+fn files(report: &Report) -> String {
+    match &report.files[..] {
+        [only] => only.clone(),
+        files => count(files.len(), "file"),
+    }
+}
+
+fn blockers(report: &Report) -> Vec<String> {
+    let line = |it: &Blocker| {
+        format!(
+            "{} blocks {} in {}",
+            it.ty,
+            count(it.lines, "line"),
+            count(it.functions.len(), "function")
+        )
+    };
+    report.blockers.iter().map(line).collect()
+}
+
+fn advice(blocker: &Blocker) -> String {
+    let text = match blocker.ty.contains("crate::") {
+        true => format!(
+            "  Give the binary a function that makes a `{}` without I/O.",
+            blocker.ty
+        ),
+        false => format!(
+            "  Write `pub fn make() -> {}` in tests/factories/mod.rs, and set\n  \
+             `factories = \"tests/factories/mod.rs\"` under [package.metadata.suitesmith.generate].",
+            blocker.ty
+        ),
+    };
+    style(text).dim().to_string()
 }
 
 fn list(title: &str, items: Vec<String>) -> Vec<String> {

@@ -10,6 +10,8 @@ pub(super) struct Catalogue {
     pub api: Api,
     /// For each type, the nesting of its flattest literal.
     heights: Vec<u32>,
+    /// For each type, whether its literals lack some of its values.
+    hidden: Vec<bool>,
     /// For each type, the nesting of the fewest calls that make an argument for it.
     depths: Vec<u32>,
     /// For each type, the operations whose result can be passed for it, and their depths.
@@ -24,6 +26,7 @@ impl Catalogue {
         let count = api.types().len();
         let mut catalogue = Self {
             heights: vec![UNREACHABLE; count],
+            hidden: vec![false; count],
             depths: vec![UNREACHABLE; count],
             producers: vec![Vec::new(); count],
             consumers: vec![Vec::new(); count],
@@ -40,6 +43,7 @@ impl Catalogue {
             .collect();
         catalogue.settle(&passes);
         catalogue.index(&passes);
+        catalogue.find_hidden_values();
         catalogue
     }
 
@@ -117,14 +121,20 @@ impl Catalogue {
         }
     }
 
+    fn find_hidden_values(&mut self) {
+        for _ in 0..UNREACHABLE {
+            for (id, ty) in self.api.types().iter().enumerate() {
+                let is_hidden =
+                    |part: TypeId| !self.has_literals(part) || self.has_hidden_values(part);
+                self.hidden[id] = ty.partial || ty.form.parts().into_iter().any(is_hidden);
+            }
+        }
+    }
+
     /// The nesting of the flattest literal with these fields.
     pub fn height_of(&self, fields: &[TypeId]) -> u32 {
         let heights = fields.iter().map(|field| self.heights[*field as usize] + 1);
         heights.max().unwrap_or(0).min(UNREACHABLE)
-    }
-
-    pub fn can_write(&self, fields: &[TypeId]) -> bool {
-        self.height_of(fields) < UNREACHABLE
     }
 
     pub fn has_literals(&self, ty: TypeId) -> bool {
@@ -133,11 +143,7 @@ impl Catalogue {
 
     /// Whether literals give only some of the type's values, as `None` does for `Option<File>`.
     pub fn has_hidden_values(&self, ty: TypeId) -> bool {
-        match &self.api.ty(ty).form {
-            Form::Sequence { element, .. } => !self.has_literals(*element),
-            Form::Variants(variants) => !variants.iter().all(|fields| self.can_write(fields)),
-            _ => false,
-        }
+        self.hidden[ty as usize]
     }
 
     pub fn can_supply(&self, ty: TypeId) -> bool {

@@ -11,6 +11,9 @@ use crate::api::{Form, TypeId};
 /// How deep a literal may nest before only the flattest parts are drawn.
 const MAX_NESTING: u32 = 3;
 const MAX_ITEMS: usize = 100;
+/// How often a type that has samples gets one, when a literal is drawn and when it is varied.
+const DRAW_SAMPLE: f64 = 0.8;
+const VARY_TO_SAMPLE: f64 = 0.2;
 const BYTE: Form = Form::Integer { min: 0, max: 255 };
 
 /// Draws and perturbs the literals of any type that has them.
@@ -33,7 +36,15 @@ impl Literals<'_> {
         &self.catalogue.api.ty(ty).form
     }
 
+    fn sample(self, ty: TypeId, chance: f64, rng: &mut Rng) -> Option<Value> {
+        let sample = self.catalogue.api.ty(ty).samples.choose(rng)?;
+        rng.random_bool(chance).then(|| sample.clone())
+    }
+
     fn draw_within(self, ty: TypeId, nesting: u32, rng: &mut Rng) -> Value {
+        if let Some(sample) = self.sample(ty, DRAW_SAMPLE, rng) {
+            return sample;
+        }
         let inner = nesting.saturating_sub(1);
         match *self.form(ty) {
             Form::Opaque => Value::Opaque,
@@ -89,6 +100,10 @@ impl Literals<'_> {
     }
 
     fn vary_within(self, ty: TypeId, value: &mut Value, nesting: u32, rng: &mut Rng) {
+        if let Some(sample) = self.sample(ty, VARY_TO_SAMPLE, rng) {
+            *value = sample;
+            return;
+        }
         let (form, inner) = (self.form(ty), nesting.saturating_sub(1));
         match (form, &mut *value) {
             (_, Value::Bool(truth)) => *truth ^= true,

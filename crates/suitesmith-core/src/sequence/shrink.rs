@@ -2,17 +2,28 @@
 
 use super::Value;
 use super::literals::float;
-use crate::api::{Api, Form, TypeId};
+use crate::api::{Api, Form, Type, TypeId};
+
+const TRIED_SAMPLES: usize = 8;
 
 impl Value {
     /// Literals of the same type that are easier to read, the boldest steps first.
     ///
     /// Taking one of them again and again always ends.
     pub fn simpler(&self, api: &Api, ty: TypeId) -> Vec<Value> {
-        let Some(form) = api.types().get(ty as usize).map(|ty| &ty.form) else {
+        let Some(Type { form, samples, .. }) = api.types().get(ty as usize) else {
             return Vec::new();
         };
         let mut simpler = match self {
+            // A sample reads better than what is left of one.
+            Self::Text(_) if samples.contains(self) => {
+                let plainer = samples.iter().take_while(|it| *it != self);
+                plainer.take(TRIED_SAMPLES).cloned().collect()
+            }
+            Self::Text(text) if !samples.is_empty() => {
+                let samples = samples.iter().take(TRIED_SAMPLES).cloned();
+                samples.chain(texts(text)).collect()
+            }
             Self::Integer(number) => integers(*number).into_iter().map(Self::Integer).collect(),
             Self::Float(bits) => {
                 let single = *form == Form::Float { single: true };

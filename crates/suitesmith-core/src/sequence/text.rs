@@ -11,6 +11,8 @@ use crate::{Constant, Rng};
 
 /// In bytes. Long enough to pass common length limits, short enough to read in a test.
 const MAX_LENGTH: usize = 160;
+/// A sample that is longer, such as a document, may grow a little at a time, up to this.
+const MAX_DOCUMENT: usize = 1024;
 
 /// One of each UTF-8 length, odd case mappings, a wide and a combining character, odd spaces.
 const UNUSUAL: [char; 16] = [
@@ -61,18 +63,22 @@ pub(super) fn string(seeds: &Seeds, rng: &mut Rng) -> Arc<str> {
     for _ in 0..rng.random_range(0..=most) {
         text.push_str(&piece(seeds, rng));
     }
-    bounded(&text)
+    bounded(&text, MAX_LENGTH)
 }
 
 pub(super) fn vary_string(old: &str, seeds: &Seeds, rng: &mut Rng) -> Arc<str> {
     if rng.random_bool(0.08) {
         return string(seeds, rng);
     }
+    let limit = match old.len() {
+        ..=MAX_LENGTH => MAX_LENGTH,
+        length => MAX_DOCUMENT.min(length + 8),
+    };
     let mut text = old.to_owned();
     loop {
         edit(&mut text, seeds, rng);
         if rng.random_bool(0.6) {
-            return bounded(&text);
+            return bounded(&text, limit);
         }
     }
 }
@@ -188,6 +194,6 @@ fn numeral(seeds: &Seeds, rng: &mut Rng) -> String {
     }
 }
 
-fn bounded(text: &str) -> Arc<str> {
-    text[..text.floor_char_boundary(MAX_LENGTH)].into()
+fn bounded(text: &str, limit: usize) -> Arc<str> {
+    text[..text.floor_char_boundary(limit)].into()
 }

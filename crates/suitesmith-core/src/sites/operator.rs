@@ -13,8 +13,8 @@ macro_rules! operators {
         }
 
         impl Operator {
-            /// Every operator.
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
+            /// [`Self::ALL`], and then those that are used only on request.
+            pub const KNOWN: &[Self] = &[$(Self::$variant),*];
 
             /// The name in reports and on the command line.
             pub fn name(self) -> &'static str {
@@ -60,9 +60,14 @@ operators! {
     MatchArms = "match-arms",
     /// A function's whole body becomes a plain value of its return type.
     DefaultReturns = "default-returns",
+    /// A number in arithmetic, a comparison, a call or a struct changes by one. Only on request.
+    Constants = "constants",
 }
 
 impl Operator {
+    /// The operators that make a mutation score by default. The set stays, so that scores do.
+    pub const ALL: &[Self] = Self::KNOWN.split_at(16).0;
+
     /// The seven operators with which the SBFL score was defined.
     pub const CLASSIC: &[Self] = Self::ALL.split_at(7).0;
 
@@ -91,7 +96,9 @@ impl FromStr for Operator {
 
     fn from_str(name: &str) -> Result<Self, UnknownOperator> {
         let wanted = plain(name);
-        let found = Self::ALL.iter().find(|operator| operator.name() == wanted);
+        let found = Self::KNOWN
+            .iter()
+            .find(|operator| operator.name() == wanted);
         found
             .copied()
             .ok_or_else(|| UnknownOperator(name.to_owned()))
@@ -104,7 +111,7 @@ impl FromStr for Operator {
 pub struct UnknownOperator(String);
 
 fn names() -> String {
-    let names: Vec<_> = Operator::ALL
+    let names: Vec<_> = Operator::KNOWN
         .iter()
         .map(|operator| operator.name())
         .collect();

@@ -2,7 +2,7 @@
 
 use suitesmith_core::sites::DecisionKind;
 use syn::visit::{self, Visit};
-use syn::{Expr, UnOp};
+use syn::{BinOp, Expr, UnOp};
 
 use super::Body;
 use crate::patch::{Bytes, Form, Risk};
@@ -72,7 +72,10 @@ impl Body<'_> {
                 self.nested
                     .push(syn::parse_quote_spanned!(span=> const _: _ = #block;));
             }
-            _ => visit::visit_expr(self, expr),
+            _ => {
+                self.mutate_constants(arguments(expr), false);
+                visit::visit_expr(self, expr);
+            }
         }
     }
 
@@ -80,6 +83,7 @@ impl Body<'_> {
     pub(super) fn arithmetic(&mut self, binary: &syn::ExprBinary, parent: Option<u8>) {
         if is_assignment(binary.op) {
             self.mutate_assignment(binary);
+            self.mutate_constants([&*binary.right], false);
             self.expr(&binary.right, false);
             return self.expr(&binary.left, false);
         }
@@ -88,6 +92,11 @@ impl Body<'_> {
     }
 
     pub(super) fn operands(&mut self, binary: &syn::ExprBinary) {
+        let is_limit = matches!(
+            binary.op,
+            BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_)
+        );
+        self.mutate_constants([&*binary.left, &*binary.right], is_limit);
         for (operand, power) in super::mutants::operands(binary) {
             match operand {
                 Expr::Binary(inner) if !self.is_decision(operand) && !self.flow.is_dead() => {
@@ -122,6 +131,22 @@ impl Body<'_> {
         self.expr(operand, false);
         let failed = self.flow.branch(site);
         self.flow.leave(failed);
+    }
+}
+
+/// What is passed to a call, or makes up a struct or a range.
+fn arguments(expr: &Expr) -> Vec<&Expr> {
+    match expr {
+        Expr::Call(call) => call.args.iter().collect(),
+        Expr::MethodCall(call) => call.args.iter().collect(),
+        Expr::Struct(value) => value.fields.iter().map(|it| &it.expr).collect(),
+        Expr::Range(range) => range
+            .start
+            .iter()
+            .chain(&range.end)
+            .map(|it| &**it)
+            .collect(),
+        _ => Vec::new(),
     }
 }
 

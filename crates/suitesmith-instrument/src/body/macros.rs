@@ -33,6 +33,10 @@ impl Body<'_> {
         match (call, &values[..]) {
             _ if is_off && macro_name(invocation).starts_with("debug_") => {}
             (Call::Try, [operand]) => self.attempt(operand, &self.source.node(&invocation.path)),
+            (Call::Ensure, [condition, ..]) => {
+                let failed = self.decision(DecisionKind::If, condition).failed;
+                self.flow.leave(failed);
+            }
             (Call::Format | Call::Vec | Call::Matches | Call::Try, _) => {
                 values.iter().for_each(|value| self.expr(value, false))
             }

@@ -128,8 +128,19 @@ impl Examples {
                 (Some(block), false) => {
                     *block += &format!("{}\n", line.strip_prefix(' ').unwrap_or(line))
                 }
-                (None, false) => {}
+                (None, false) => {
+                    let value = listed_value(line).map(proc_macro2::Literal::string);
+                    self.pool
+                        .tokens(value.into_iter().map(TokenTree::from).collect());
+                }
             }
         }
     }
+}
+
+/// The item of a list that is one span of code, as example values are often given.
+fn listed_value(line: &str) -> Option<&str> {
+    let item = line.trim().strip_prefix(['*', '-'])?.trim_start();
+    let code = item.strip_prefix('`')?.strip_suffix('`')?;
+    (!code.contains('`')).then_some(code)
 }

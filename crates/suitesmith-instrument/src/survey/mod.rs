@@ -198,7 +198,7 @@ impl Visit<'_> for Survey<'_> {
         };
         let wanted = match arguments.call {
             Call::Panic => 0,
-            Call::Assert => 1,
+            Call::Assert | Call::Ensure => 1,
             Call::AssertPair => 2,
             _ => usize::MAX,
         };

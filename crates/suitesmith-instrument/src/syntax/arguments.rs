@@ -12,6 +12,8 @@ pub(crate) enum Call {
     Assert,
     /// Compares the first two. The rest are a message.
     AssertPair,
+    /// Returns an error unless the first holds, as anyhow's, eyre's and snafu's do.
+    Ensure,
     /// Panics with a message.
     Panic,
     /// The first string literal is a format string.
@@ -37,6 +39,7 @@ impl Arguments {
             "panic" | "unreachable" | "unimplemented" | "todo" => Call::Panic,
             "format" | "format_args" | "write" | "writeln" | "print" | "println" | "eprint"
             | "eprintln" => Call::Format,
+            "ensure" => Call::Ensure,
             "matches" => Call::Matches,
             "try" => Call::Try,
             "vec" => Call::Vec,
@@ -49,7 +52,8 @@ impl Arguments {
             .values
             .iter_mut()
             .for_each(|value| cfg.prune_expr(value));
-        Some(arguments)
+        // Without a message, the error would quote the probes.
+        (call != Call::Ensure || arguments.values.len() > 1).then_some(arguments)
     }
 
     fn read(call: Call, input: ParseStream) -> syn::Result<Self> {

@@ -30,6 +30,8 @@ const PROFILE: [&str; 4] = [
 #[derive(Debug, Clone)]
 pub(crate) struct Builder {
     pub package: Package,
+    /// The binary that guests use in place of the library.
+    pub binary: Option<String>,
     /// The dependencies that are not to be compiled.
     pub spare: Vec<String>,
     /// Whether examples are compiled along with the library and the binaries.
@@ -49,10 +51,10 @@ impl Builder {
         Self::new(package, BuildFolder::leased(package)?)
     }
 
-    /// For [guests](super::Guest) alone, which use no dev-dependency.
-    pub fn for_guests(package: &Package) -> Result<Self, Error> {
+    /// For [guests](super::Guest) alone, which use only the dev-dependencies that `text` names.
+    pub fn for_guests(package: &Package, text: &str) -> Result<Self, Error> {
         Ok(Self {
-            spare: package.spare_dependencies(""),
+            spare: package.spare_dependencies(text),
             ..Self::new(package, BuildFolder::shared(package)?)?
         })
     }
@@ -62,6 +64,7 @@ impl Builder {
         let temporary = tempfile::tempdir().doing("write in", env::temp_dir())?;
         Ok(Self {
             package: package.clone(),
+            binary: None,
             spare: Vec::new(),
             builds_examples: false,
             overrides: Vec::new(),

@@ -12,6 +12,7 @@ use crate::files::{digest, stamp};
 /// Which of a package's crates.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Code {
+    /// Or the builder's binary, if it has one.
     Library,
     LibraryAndBinaries,
 }
@@ -19,13 +20,17 @@ pub(crate) enum Code {
 impl Builder {
     pub fn survey(&self, code: Code) -> Result<Survey, Error> {
         let output = self.code(code, None)?.or_build_error(&self.package)?;
-        let is_code = |target: &Target| is_library(target) || target.is_bin();
+        let is_code = |target: &Target| match &self.binary {
+            Some(name) => target.is_bin() && target.name == *name,
+            None => is_library(target) || target.is_bin(),
+        };
         let mut units = output.units;
         units.retain(|it| it.form == UnitKind::Code && is_code(&it.target));
         units.sort_by_key(|it| it.target.is_bin());
         let artifacts = Vec::from_iter(output.artifacts.iter().filter(|it| is_code(&it.target)));
         let (Some(first), Some(artifact)) = (units.first(), artifacts.first()) else {
-            return Err(Error::NoLibrary(self.package.name().to_owned()));
+            let no_library = Error::NoLibrary(self.package.name().to_owned());
+            return Err(self.binary.clone().map_or(no_library, Error::NoBinary));
         };
         let files = artifacts.iter().flat_map(|it| &it.filenames);
         let mut stamps: Vec<String> = files.map(|it| format!("{it} {}", stamp(it))).collect();
@@ -42,11 +47,16 @@ impl Builder {
     }
 
     pub fn code(&self, code: Code, swap: Option<&Swap>) -> Result<Output, Error> {
+        if let (Some(_), Some(swap)) = (&self.binary, swap) {
+            return self.binary_as_library(swap);
+        }
         let targets = &self.package.metadata.targets;
         // Asking for examples makes Cargo unify features with the dev-dependencies, as for tests.
         let mut arguments = vec!["--examples", "--keep-going"];
         arguments.extend(targets.iter().any(is_library).then_some("--lib"));
-        arguments.extend((code == Code::LibraryAndBinaries).then_some("--bins"));
+        arguments.extend(
+            (code == Code::LibraryAndBinaries || self.binary.is_some()).then_some("--bins"),
+        );
 
         let is_shared = |it: &Target| {
             targets

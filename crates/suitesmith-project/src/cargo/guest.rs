@@ -1,17 +1,21 @@
-//! A crate of ours that uses the library, though the manifest does not name it.
+//! A crate of ours that uses the library or a binary, though the manifest does not name it.
 //!
-//! Cargo is asked for the library's unit tests, and the shim compiles the guest in their place. So
+//! Cargo is asked for that crate's unit tests, and the shim compiles the guest in their place. So
 //! it gets Cargo's own target, linker, flags and environment.
 
 use std::env::consts::DLL_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use cargo_metadata::Target;
 use serde::{Deserialize, Serialize};
 
-use super::orders::{Key, Orders, PRIVATE_ITEMS};
-use super::{Builder, Code, Diagnostic, Launch, Output, Swap, is_library};
+use super::orders::{Key, Orders};
+use super::{Builder, Code, Diagnostic, Flavour, Launch, Output, Overlay, Swap, is_library};
 use crate::error::{Doing, Error};
+
+/// The name by which a guest knows a binary.
+pub(crate) const BINARY: &str = "__binary";
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Guest<'a> {
@@ -20,6 +24,8 @@ pub(crate) struct Guest<'a> {
     /// Its root file. The executable gets the same path, without the extension.
     pub root: &'a Path,
     pub kind: GuestKind,
+    /// If there is one, the guest is the crate itself as this shows it, and `root` need not exist.
+    pub overlay: Option<&'a Overlay>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,7 +55,10 @@ impl Builder {
         orders.add(Key::Guest, guest.root.display());
         orders.add(Key::GuestFlag, format!("--crate-name={}", name.display()));
         orders.add(Key::GuestFlag, format!("--out-dir={}", folder.display()));
-        orders.add_all(Key::GuestFlag, self.library_flags(swap, folder)?);
+        match guest.overlay {
+            Some(overlay) => overlay.host_guest(&mut orders),
+            None => orders.add_all(Key::GuestFlag, self.library_flags(swap, folder)?),
+        }
         let flags: &[&str] = match (guest.kind, swap) {
             (GuestKind::Program, _) => &["--edition=2021"],
             (_, Some(_)) => &["--test"],
@@ -66,7 +75,7 @@ impl Builder {
             (guest.kind == GuestKind::LintedTests).then_some("clippy-driver"),
         );
 
-        let mut output = self.run("test", &["--lib"], swap, orders)?;
+        let mut output = self.run("test", &[self.host_flag()], swap, orders)?;
         if !output.is_success && !output.blames_source() {
             return Err(failure(guest.what, &output));
         }
@@ -85,33 +94,59 @@ impl Builder {
         })
     }
 
-    /// Has rustdoc describe the untouched library as JSON in `folder`, and gives the file.
-    pub fn describe(&self, folder: &Path, with_private: bool) -> Result<PathBuf, Error> {
-        let library = self.package.library()?;
-        let name = library.name.replace('-', "_");
-        let root = &library.src_path;
+    /// Compiles the swapped binary as a library, which a guest can then link.
+    pub(super) fn binary_as_library(&self, swap: &Swap) -> Result<Output, Error> {
+        let folder = self.folder_of(swap.flavour);
         let mut orders = Orders::default();
-        // Places in the description are then named as rustc names them.
+        orders.add(Key::Guest, folder.display());
+        swap.overlay.host_guest(&mut orders);
         orders.add(
-            Key::Guest,
-            root.strip_prefix(&self.package.workspace_root)
-                .unwrap_or(root),
+            Key::GuestFlag,
+            format!("--crate-name={}", self.host_name()?),
         );
-        orders.add(Key::GuestTool, "rustdoc");
-        orders.add_all(Key::GuestFlag, with_private.then_some(PRIVATE_ITEMS));
-        orders.add(Key::GuestFlag, format!("--crate-name={name}"));
         orders.add(Key::GuestFlag, format!("--out-dir={}", folder.display()));
-        let output = self.run("test", &["--lib", "--no-run"], None, orders)?;
-        if !output.is_success {
-            return Err(failure("the library's documentation", &output));
-        }
-        Ok(folder.join(name).with_extension("json"))
+        orders.add(Key::GuestFlag, "--crate-type=rlib");
+        self.run("test", &[&self.host_flag(), "--no-run"], Some(swap), orders)
+    }
+
+    /// The folder for one flavour's own files.
+    pub fn folder_of(&self, flavour: Flavour) -> PathBuf {
+        let mut folder = flavour.folder(&self.package);
+        folder.extend(&self.binary);
+        folder
+    }
+
+    /// The crate that guests use.
+    pub fn host(&self) -> Result<&Target, Error> {
+        let Some(name) = &self.binary else {
+            return self.package.library();
+        };
+        let mut targets = self.package.metadata.targets.iter();
+        let binary = targets.find(|it| it.is_bin() && it.name == *name);
+        binary.ok_or_else(|| Error::NoBinary(name.clone()))
+    }
+
+    pub(super) fn host_name(&self) -> Result<String, Error> {
+        Ok(self.host()?.name.replace('-', "_"))
+    }
+
+    pub(super) fn host_flag(&self) -> String {
+        let binary = self.binary.as_ref();
+        binary.map_or("--lib".to_owned(), |it| format!("--bin={it}"))
     }
 
     /// Builds the library, and gives the flags that link it. A shared one is copied to `folder`,
     /// since the next build replaces it.
-    fn library_flags(&self, swap: Option<&Swap>, folder: &Path) -> Result<Vec<String>, Error> {
-        let name = self.package.library()?.name.replace('-', "_");
+    pub(super) fn library_flags(
+        &self,
+        swap: Option<&Swap>,
+        folder: &Path,
+    ) -> Result<Vec<String>, Error> {
+        let name = self.host_name()?;
+        if let (Some(_), Some(swap)) = (&self.binary, swap) {
+            let built = self.folder_of(swap.flavour).join(format!("lib{name}.rlib"));
+            return Ok(vec![format!("--extern={BINARY}={}", built.display())]);
+        }
         let output = self
             .code(Code::Library, swap)?
             .or_build_error(&self.package)?;
@@ -135,7 +170,7 @@ impl Builder {
     }
 }
 
-fn failure(what: &'static str, output: &Output) -> Error {
+pub(super) fn failure(what: &'static str, output: &Output) -> Error {
     Error::Compile {
         what,
         output: output.complaint(),

@@ -7,6 +7,7 @@
 mod builder;
 mod code;
 mod config;
+mod descriptions;
 mod fingerprint;
 mod folder;
 mod guest;
@@ -23,7 +24,8 @@ mod tools;
 
 pub(crate) use builder::Builder;
 pub(crate) use code::Code;
-pub(crate) use guest::{Compiled, Guest, GuestKind};
+pub(crate) use descriptions::{Extern, Recipe};
+pub(crate) use guest::{BINARY, Compiled, Guest, GuestKind};
 pub(crate) use launch::Launch;
 pub(crate) use output::{Diagnostic, Output, Unit, UnitKind, expansions, rendered};
 pub(crate) use overlay::Overlay;

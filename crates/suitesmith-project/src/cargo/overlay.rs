@@ -11,6 +11,7 @@ use std::{env, fs};
 use tempfile::TempDir;
 
 use super::Package;
+use super::orders::{Key, Orders};
 use crate::error::{Doing, Error};
 use crate::files::symlink;
 use crate::paths::mirrored;
@@ -72,6 +73,12 @@ impl Overlay {
             fs::write(file, text).doing("write", file)?;
         }
         Ok(())
+    }
+
+    /// Has the guest be the crate itself, as this shows it.
+    pub(super) fn host_guest(&self, orders: &mut Orders) {
+        orders.add(Key::GuestOverlay, self.root().display());
+        orders.add(Key::Workspace, self.workspace.display());
     }
 
     pub fn root(&self) -> &Path {

@@ -231,6 +231,13 @@ impl Package {
         })
     }
 
+    /// The names of its binaries.
+    #[doc(hidden)]
+    pub fn binaries(&self) -> Vec<String> {
+        let binaries = self.metadata.targets.iter().filter(|it| it.is_bin());
+        binaries.map(|it| it.name.clone()).collect()
+    }
+
     /// The library, if a test can link to it.
     pub(crate) fn library(&self) -> Result<&Target, Error> {
         if self.metadata.targets.iter().any(Target::is_proc_macro) {

@@ -20,6 +20,10 @@ pub(crate) enum Flavour {
     Generate,
     GenerateWithoutMutants,
     GenerateWithoutProbes,
+    /// The library with all its items public.
+    GeneratePrivate,
+    /// The same for a binary, which is compiled as a library.
+    GenerateBinary,
 }
 
 impl Flavour {
@@ -32,6 +36,8 @@ impl Flavour {
             Self::Generate => "generate",
             Self::GenerateWithoutMutants => "generate-without-mutants",
             Self::GenerateWithoutProbes => "generate-without-probes",
+            Self::GeneratePrivate => "generate-private",
+            Self::GenerateBinary => "generate-binary",
         })
     }
 
@@ -61,7 +67,9 @@ impl Flavour {
 #[derive(Debug)]
 pub(crate) struct Swap {
     pub flavour: Flavour,
-    overlay: Overlay,
+    /// The variables that the compiler must not see.
+    pub hidden: Vec<String>,
+    pub(super) overlay: Overlay,
     runtime: PathBuf,
     /// The folder that the code takes for its package's, if that is not the real one.
     home: Option<PathBuf>,
@@ -77,6 +85,7 @@ impl Swap {
     ) -> Self {
         Self {
             flavour,
+            hidden: Vec::new(),
             overlay,
             runtime,
             home,
@@ -103,6 +112,7 @@ impl Swap {
         orders.add(Key::Workspace, self.overlay.workspace().display());
         orders.add(Key::Runtime, self.runtime.display());
         orders.add_all(Key::SwapFlag, self.flavour.flags());
+        orders.add_all(Key::Hidden, &self.hidden);
         // A test may run Cargo in the copy, which must get the same build.
         for key in [Key::Home, Key::Package] {
             orders.add_all(key, self.home.iter().map(|it| it.display()));

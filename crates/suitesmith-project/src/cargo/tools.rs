@@ -16,6 +16,7 @@ use crate::process::tie;
 const SHIM: &[(&str, &str)] = &[
     ("main.rs", include_str!("shim/main.rs")),
     ("call.rs", include_str!("shim/call.rs")),
+    ("describe.rs", include_str!("shim/describe.rs")),
     ("orders.rs", include_str!("shim/orders.rs")),
     ("unit.rs", include_str!("shim/unit.rs")),
     ("stand_in.rs", STAND_IN),

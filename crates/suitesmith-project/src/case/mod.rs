@@ -61,6 +61,8 @@ pub(crate) struct Repairs {
     pub discards: bool,
     /// It shares its function with no other.
     pub is_alone: bool,
+    /// It runs on tokio, though it awaits nothing.
+    pub needs_runtime: bool,
     pub allows: BTreeSet<String>,
 }
 

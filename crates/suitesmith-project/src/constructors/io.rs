@@ -8,7 +8,12 @@ use crate::syntax::{Expr, Node, STATIC, Ty};
 pub struct Io;
 
 impl Constructor for Io {
-    fn shape(&self, ty: &Ty, _: &Library) -> Option<Shape> {
+    fn shape(&self, ty: &Ty, library: &Library) -> Option<Shape> {
+        let tokio = |item: &str| library.surroundings.path("tokio", item);
+        if ty.name() == "Join" && ty.path() == tokio("io::Join").as_deref() {
+            let build = Expr::item(&tokio("io::join")?).call(Expr::arguments(2));
+            return Some(Alternative::new(build, &ty.args).into());
+        }
         let new = |inner: Expr, field: Ty| {
             Alternative::new(Expr::associated(&ty.bare(), "new").call([inner]), &[field]).into()
         };

@@ -1,13 +1,13 @@
-//! The crate's own structs and enums, as far as their fields are public.
+//! Structs and enums of the crate and its dependencies, as far as their fields are public.
 
 use super::Constructor;
 use crate::library::{Library, Style, Variant};
 use crate::model::{Alternative, Call, Model, Shape};
 use crate::syntax::{Expr, Node, Ty};
 
-pub struct OwnTypes;
+pub struct Declared;
 
-impl Constructor for OwnTypes {
+impl Constructor for Declared {
     fn shape(&self, ty: &Ty, library: &Library) -> Option<Shape> {
         let mut variants = library.definition(ty)?.variants_of(ty);
         // A type that grows as it recurses would have no end of parts.
@@ -24,7 +24,9 @@ impl Constructor for OwnTypes {
 
     fn calls(&self, ty: &Ty, model: &Model) -> Option<Vec<Call>> {
         let mut variants = model.library.definition(ty)?.variants_of(ty);
-        variants.retain(|it| it.complete && !it.types().iter().all(|field| model.is_plain(field)));
+        variants.retain(|it| {
+            it.complete && !it.types().iter().all(|field| model.is_all_literals(field))
+        });
         let call =
             |it: &Variant| Call::constructor(construction(ty, it), &it.types(), ty).pinned(true);
         Some(variants.iter().map(call).collect())

@@ -43,6 +43,9 @@ impl Constructor for References {
         let (owner, noun) = match referent.first_arg() {
             Some(item) if referent.head == Head::Slice => (item.vec(), "slice"),
             _ if referent.is_primitive("str") => (Ty::string(), "str"),
+            _ if referent.std_name() == Some("Path") && !mutable => {
+                (Ty::std("path::PathBuf", []), "path")
+            }
             _ => return None,
         };
         let method = format!("as_{}{noun}", if mutable { "mut_" } else { "" });

@@ -26,9 +26,21 @@ pub fn accessors(ty: &Ty, model: &Model) -> Vec<Call> {
     let accessors = Accessors { ty, model, solver };
     let mut calls = accessors.of_std_type();
     calls.retain(|call| !call.output.is_unit() || call.kind == Kind::Assignment);
-    if let Some(definition) = model.library.definition(ty) {
-        calls.extend(accessors.of_own_type(definition));
-    } else if !model.is_plain(ty) && ty.referent().is_none() {
+    if let Some(definition) = model
+        .library
+        .definition(ty)
+        .filter(|_| model.library.is_own(ty) || !model.is_plain(ty))
+    {
+        calls.extend(accessors.of_declared_type(definition));
+    }
+    let is_ours = model.library.is_own(ty) || matches!(ty.head, Head::Stub | Head::Helper(_));
+    let is_pair = ty.head == Head::Tuple && ty.args.iter().any(Ty::is_channel_end);
+    if !is_ours
+        && !is_pair
+        && !ty.is_channel_end()
+        && !model.is_plain(ty)
+        && ty.referent().is_none()
+    {
         calls.extend(accessors.of_foreign_type());
     }
     calls.extend(solver.item(ty).map(|item| accessors.collect(&item)));
@@ -110,7 +122,7 @@ impl Accessors<'_> {
         }
     }
 
-    fn of_own_type(&self, definition: &Definition) -> Vec<Call> {
+    fn of_declared_type(&self, definition: &Definition) -> Vec<Call> {
         let variants = definition.variants_of(self.ty);
         if !definition.is_enum {
             let fields = variants.iter().flat_map(|it| &it.fields);
@@ -155,8 +167,9 @@ impl Accessors<'_> {
                     .observing(Observer::Display),
             );
         }
-        // How the standard library's own types print is not promised to last.
-        let is_lasting = matches!(ty.std_name(), None | Some("Vec" | "BTreeMap"));
+        // How std's types print is not promised to last, and an `anyhow::Error` may hold a backtrace.
+        let is_lasting = matches!(ty.std_name(), None | Some("Vec" | "BTreeMap"))
+            && self.model.library.known_as(ty) != Some("anyhow::Error");
         if is_lasting && self.solver.has(ty, "fmt::Debug") != Answer::No {
             let code = Expr::macro_call("format", [Expr::text("{:?}"), Expr::receiver()]);
             calls.push(

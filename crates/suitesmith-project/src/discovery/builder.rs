@@ -5,11 +5,11 @@ use std::sync::Arc;
 use suitesmith_core::api::{self, Form, Operation, Parameter, Referent, TypeId};
 
 use super::regions;
-use crate::constructors;
-use crate::library::Solver;
+use crate::constructors::Literals;
+use crate::library::{Library, Solver, Visibility};
 use crate::model::{Call, Callee, List, Model, Role, Shape, Type};
 use crate::printer::Printer;
-use crate::syntax::{Head, Ty};
+use crate::syntax::{Head, Name, Ty};
 
 /// Adds the call, or notes why a test cannot make it.
 pub fn add(model: &mut Model, mut call: Call) {
@@ -23,6 +23,11 @@ pub fn add(model: &mut Model, mut call: Call) {
     else {
         return model.refuse_call(&call, "it borrows an argument for as long as that lives");
     };
+    call.visibility = visibility(&model.library, &call);
+    let has_file = |module: &Name| model.library.module_files.contains_key(module);
+    if call.visibility == Visibility::Nowhere || !call.visibility.module().is_none_or(has_file) {
+        return model.refuse_call(&call, "no module with a file of its own can name it");
+    }
     let mut core = Operation::new(&call.item, call.kind, [], None);
     for (input, (flow, forever)) in inputs.iter().zip(flows.inputs) {
         let mut parameter = Parameter::new(intern(model, input));
@@ -32,7 +37,8 @@ pub fn add(model: &mut Model, mut call: Call) {
     }
     if !call.output.is_unit() && is_storable(&call.output) {
         core.result = Some(intern(model, &call.output));
-    } else if call.kind != api::Kind::Assignment && call.role != Role::Target {
+    } else if call.kind != api::Kind::Assignment && !matches!(call.role, Role::Target | Role::SetUp)
+    {
         return;
     } else {
         call.observer = None;
@@ -40,6 +46,21 @@ pub fn add(model: &mut Model, mut call: Call) {
     core.loans = flows.loans;
     core.target = call.role == Role::Target;
     model.operations.push(Callee { call, core });
+}
+
+/// Where a test can name all that the call does.
+fn visibility(library: &Library, call: &Call) -> Visibility {
+    let written = Printer::paths(library, |it| it.expr(&call.code));
+    let inputs = call
+        .inputs
+        .iter()
+        .flat_map(|it| it.ty.walk())
+        .filter_map(Ty::path);
+    let paths = written.iter().map(String::as_str).chain(inputs);
+    let paths = paths.chain(call.traits.iter().map(|it| &**it));
+    paths.fold(call.visibility.clone(), |all, it| {
+        all.and(library.visibility(it))
+    })
 }
 
 fn intern(model: &mut Model, ty: &Ty) -> TypeId {
@@ -50,9 +71,9 @@ fn intern(model: &mut Model, ty: &Ty) -> TypeId {
     let id = model.types.len() as TypeId;
     model.ids.insert(ty.clone(), id);
     let storable = is_storable(ty.peeled());
-    let (shape, has_literals) = match storable {
-        true => constructors::shape(&ty, &model.library),
-        false => (Shape::Opaque, false),
+    let literals = match storable {
+        true => Literals::of(&ty, &model.library),
+        false => Literals::none(),
     };
     let name = match ty.head {
         Head::Closure { .. } => "closure".to_owned(),
@@ -60,9 +81,11 @@ fn intern(model: &mut Model, ty: &Ty) -> TypeId {
     };
     let mut core = api::Type::new(name, Form::Opaque);
     core.borrows = ty.any(&|head| matches!(head, Head::Lifetime(_) | Head::Impl | Head::Dyn));
+    core.samples = literals.samples;
+    core.partial = literals.is_partial;
     model.types.push(Type {
         ty: ty.clone(),
-        shape: shape.clone(),
+        shape: literals.shape.clone(),
         storable,
         comparable: false,
         core,
@@ -72,9 +95,9 @@ fn intern(model: &mut Model, ty: &Ty) -> TypeId {
         ty: intern(model, ty),
         mutable,
     });
-    let form = form(model, &ty, &shape);
+    let form = form(model, &ty, &literals.shape);
     let core = &mut model.types[id as usize].core;
-    core.literal = has_literals && form != Form::Opaque;
+    core.literal = literals.can_be_passed && form != Form::Opaque;
     core.form = form;
     core.referent = referent;
     id

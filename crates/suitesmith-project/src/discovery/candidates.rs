@@ -1,12 +1,14 @@
 //! Choosing types for generic parameters.
 
 use crate::library::{Answer, Solver};
-use crate::library::{Generics, Parameter};
+use crate::library::{Generics, Origin, Parameter, Stub};
 use crate::syntax::{Bindings, Head, Ty};
 
 /// The most instantiations of one function, and the most that the solver is unsure of.
 const MAX_SOLUTIONS: usize = 12;
 const MAX_GUESSES: usize = 5;
+/// The most of a dependency's own impls that are tried for one of its traits.
+const MAX_FOREIGN: usize = 3;
 const MAX_STEPS: usize = 2000;
 
 /// One choice for every parameter, and how sure the solver is that it compiles.
@@ -112,8 +114,9 @@ impl Search<'_> {
         }
         let mut bounds: Vec<_> = self.bounds(parameter, bindings).collect();
         bounds.sort_by_key(|(_, bound)| !self.solver.library.is_local_trait(bound));
+        let all = Vec::from_iter(bounds.iter().map(|(_, bound)| bound.clone()));
         for (position, bound) in bounds.iter().filter(|(_, bound)| !bound.is_generic()) {
-            let Some(mut suggested) = self.suggest(bound) else {
+            let Some(mut suggested) = self.suggest(bound, &all) else {
                 continue;
             };
             if self.generics.predicates[*position].0.referent().is_some() {
@@ -139,7 +142,7 @@ impl Search<'_> {
             .library
             .definitions
             .iter()
-            .filter(|(_, it)| it.parameters.is_empty());
+            .filter(|(_, it)| it.parameters.is_empty() && it.origin == Origin::Own);
         let own = own.map(|(path, _)| Ty::named(path, []));
         let mut all: Vec<Ty> = related.chain(palette()).chain(own).collect();
         if self.is_item_of_borrowed_list(parameter) {
@@ -156,9 +159,26 @@ impl Search<'_> {
         })
     }
 
-    fn suggest(&self, bound: &Ty) -> Option<Vec<Ty>> {
-        if self.solver.library.is_local_trait(bound) {
-            return Some(self.own_implementors(bound));
+    /// Types that meet `bound`, which is one of `all` that the parameter has.
+    fn suggest(&self, bound: &Ty, all: &[Ty]) -> Option<Vec<Ty>> {
+        let library = self.solver.library;
+        if let Some(pipes) = self.pipes(all) {
+            return Some(pipes);
+        }
+        if library.is_local_trait(bound) {
+            let mut types = self.implementors(bound);
+            let meets_all = |ty: &Ty| {
+                all.iter()
+                    .all(|it| it.is_generic() || self.solver.holds(ty, it) != Answer::No)
+            };
+            if self.nesting == 0
+                && !types
+                    .iter()
+                    .any(|ty| meets_all(ty) && self.is_fit(ty, bound))
+            {
+                types.extend(Stub::meeting(library, all));
+            }
+            return Some(types);
         }
         let std = |path: &str, args: &[Ty]| Ty::std(path, args.to_vec());
         let byte = Ty::primitive("u8");
@@ -176,6 +196,9 @@ impl Search<'_> {
             }
             "convert::AsRef" | "borrow::Borrow" | "convert::AsMut" => match &argument.head {
                 Head::Slice => vec![argument.first_arg()?.vec()],
+                _ if argument.std_name() == Some("Path") && library.surroundings.has_scratch => {
+                    vec![std("path::PathBuf", &[])]
+                }
                 _ if argument.is_unsized() => vec![Ty::str_ref()],
                 _ if bound.name() == "Borrow" => vec![argument],
                 _ => return None,
@@ -193,12 +216,16 @@ impl Search<'_> {
                     .take(2)
                     .collect();
                 match argument.std_name() {
+                    Some("OsString") => {
+                        sources = vec![Ty::sampled(library.surroundings.words.iter().cloned())]
+                    }
+                    Some("PathBuf") if library.surroundings.has_scratch => sources = vec![argument],
                     Some("String" | "PathBuf") => sources = vec![Ty::str_ref()],
                     _ => sources.push(argument),
                 }
                 sources
             }
-            "iter::IntoIterator" => vec![item.vec()],
+            "iter::IntoIterator" | "iter::Extend" => vec![item.vec()],
             "iter::Iterator" | "iter::DoubleEndedIterator" | "iter::ExactSizeIterator" => {
                 vec![std("vec::IntoIter", std::slice::from_ref(item))]
             }
@@ -226,14 +253,59 @@ impl Search<'_> {
         })
     }
 
-    fn own_implementors(&self, bound: &Ty) -> Vec<Ty> {
-        let mut found = Vec::new();
-        for it in self
-            .solver
-            .library
+    /// Memory in place of what tokio reads from or writes to.
+    fn pipes(&self, bounds: &[Ty]) -> Option<Vec<Ty>> {
+        let library = self.solver.library;
+        let has = |names: &[&str]| {
+            bounds
+                .iter()
+                .filter_map(|it| library.known_as(it)?.strip_prefix("tokio::"))
+                .any(|it| names.contains(&it))
+        };
+        let bytes = Ty::primitive("u8").vec();
+        let cursor = Ty::std("io::Cursor", [bytes.clone()]);
+        let reads = has(&[
+            "AsyncRead",
+            "AsyncBufRead",
+            "AsyncReadExt",
+            "AsyncBufReadExt",
+        ]);
+        Some(match (reads, has(&["AsyncWrite", "AsyncWriteExt"])) {
+            (true, true) => {
+                let join = library.surroundings.path("tokio", "io::Join")?;
+                let is_there = library.known_as.contains_key(&*join);
+                vec![if is_there {
+                    Ty::named(&join, [cursor, bytes])
+                } else {
+                    cursor
+                }]
+            }
+            (true, false) => vec![cursor],
+            (false, true) => vec![bytes],
+            (false, false) => return None,
+        })
+    }
+
+    fn is_fit(&self, ty: &Ty, bound: &Ty) -> bool {
+        let library = self.solver.library;
+        let mut own = library
             .impls_of(bound)
-            .filter(|_| self.nesting < 2)
-        {
+            .filter(|it| it.subject.head == ty.head);
+        own.next().is_none_or(|it| library.is_fit_for_tests(it))
+    }
+
+    fn implementors(&self, bound: &Ty) -> Vec<Ty> {
+        let impls = self.solver.library.impls_of(bound);
+        // chrono's local time zone is the machine's.
+        let usable = impls.filter(|it| {
+            self.nesting < 2
+                && it.subject.head != Head::Stub
+                && (it.origin == Origin::Own || it.subject.name() != "Local")
+        });
+        let (own, foreign): (Vec<_>, Vec<_>) =
+            usable.partition(|it| it.origin != Origin::Dependency);
+        let mut found = Vec::new();
+        for it in own.into_iter().chain(foreign.into_iter().take(MAX_FOREIGN)) {
             let mut search = Search {
                 generics: &it.generics,
                 solutions: Vec::new(),

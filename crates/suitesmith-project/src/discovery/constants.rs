@@ -1,22 +1,28 @@
-//! A crate's constants and statics, which tests use as values.
+//! Constants and statics, which tests use as values.
 
 use suitesmith_core::api::Kind;
 
-use crate::library::{Constant, Library, Solver};
+use crate::library::{Constant, Library, Origin, Solver};
 use crate::model::Call;
 use crate::syntax::{Expr, STATIC, Ty, last_segment};
 
-pub fn constants(library: &Library) -> Vec<Call> {
+pub fn constants(library: &Library) -> Vec<(Origin, Call)> {
     let call = |constant: &Constant, path: Expr, ty: Ty| {
         let (code, ty) = match constant.is_static && !Solver::new(library).is_copy(&ty) {
             true => (path.unary("&"), ty.shared()),
             false => (path, ty),
         };
         let stem = last_segment(&constant.name).to_lowercase();
-        Call::helper(&stem, code, &[], ty.with_lifetime(STATIC)).of_kind(Kind::Constructor)
+        Call {
+            visibility: constant.visibility.clone(),
+            ..Call::helper(&stem, code, &[], ty.with_lifetime(STATIC)).of_kind(Kind::Constructor)
+        }
     };
-    let free = library.constants.iter();
-    let mut calls = Vec::from_iter(free.map(|it| call(it, Expr::item(&it.name), it.ty.clone())));
+    let free = library
+        .constants
+        .iter()
+        .map(|it| call(it, Expr::item(&it.name), it.ty.clone()));
+    let mut calls = Vec::from_iter(free.map(|it| (Origin::Own, it)));
     for within in library
         .impls
         .iter()
@@ -26,7 +32,10 @@ pub fn constants(library: &Library) -> Vec<Call> {
             let ty = it
                 .ty
                 .substitute(&[("Self".into(), within.subject.clone())].into());
-            calls.push(call(it, Expr::associated(&within.subject, &it.name), ty));
+            calls.push((
+                within.origin,
+                call(it, Expr::associated(&within.subject, &it.name), ty),
+            ));
         }
     }
     calls

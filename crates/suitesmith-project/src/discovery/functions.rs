@@ -5,10 +5,10 @@ use suitesmith_core::api::Kind;
 use super::instances::{Declaration, Instance};
 use super::resolution::is_ambiguous;
 use super::{opaque, std_traits};
-use crate::library::{Library, Parameter};
+use crate::library::{Library, Origin, Parameter};
 use crate::model::{Call, Input, Observer, Panics, Role};
 use crate::printer::Printer;
-use crate::syntax::{Expr, Head, Node, Ty, last_segment};
+use crate::syntax::{Expr, Head, Node, Passing, Ty, last_segment};
 
 /// The name of a declaration in reports, such as `semver::Version::parse`.
 pub fn item_name(library: &Library, declaration: &Declaration<'_>) -> String {
@@ -18,7 +18,7 @@ pub fn item_name(library: &Library, declaration: &Declaration<'_>) -> String {
     };
     let printer = Printer::short(library);
     let subject = match within.subject.path() {
-        Some(path) if library.definition(&within.subject).is_some() => path.to_owned(),
+        Some(path) if library.is_own(&within.subject) => path.to_owned(),
         _ => printer.ty(&within.subject),
     };
     match &within.of {
@@ -43,6 +43,7 @@ pub fn calls(library: &Library, instance: &Instance<'_>) -> Vec<Call> {
             .map_or(Panics::Unknown, Panics::Documented),
         deprecated: function.deprecated,
         location: function.location.clone(),
+        visibility: function.visibility.clone(),
         ..Call::helper(
             &stem,
             Expr::token(""),
@@ -50,7 +51,10 @@ pub fn calls(library: &Library, instance: &Instance<'_>) -> Vec<Call> {
             opaque::as_impl_trait(library, &instance.output),
         )
     };
-    if !within.is_some_and(|it| it.derived) {
+    if function.origin != Origin::Own {
+        call.role = Role::SetUp;
+        draw_from_examples(library, instance, &mut call);
+    } else if !within.is_some_and(|it| it.derived) {
         call.role = Role::Target;
     }
     let makes_self = instance
@@ -64,8 +68,56 @@ pub fn calls(library: &Library, instance: &Instance<'_>) -> Vec<Call> {
         return calls;
     }
     call.code = code(library, instance, &mut call);
-    call.observer = observer(instance, &call);
-    vec![awaited(formatted(call), function.is_async)]
+    call.observer = observer(instance, &call).filter(|_| call.role != Role::SetUp);
+    let call = awaited(library, formatted(call), function.is_async);
+    let with_path = with_path(&call).filter(|_| library.surroundings.has_scratch);
+    [call].into_iter().chain(with_path).collect()
+}
+
+/// A dependency's docs show the texts that its functions accept.
+fn draw_from_examples(library: &Library, instance: &Instance<'_>, call: &mut Call) {
+    let definition = instance
+        .subject
+        .as_ref()
+        .and_then(|it| library.definition(it));
+    let mut examples = instance.declaration.function.examples.clone();
+    examples.extend(definition.iter().flat_map(|it| it.examples.clone()));
+    for input in call
+        .inputs
+        .iter_mut()
+        .filter(|it| it.ty.erased() == Ty::str_ref())
+    {
+        if !examples.is_empty() {
+            input.ty = Ty::sampled(examples.iter().cloned());
+        }
+    }
+}
+
+/// The same call, where a text that is named like a path gets one in a scratch folder.
+fn with_path(call: &Call) -> Option<Call> {
+    let is_path = |it: &Input| {
+        let last_word = it.name.rsplit('_').next().unwrap_or_default();
+        it.ty.erased() == Ty::str_ref()
+            && ["path", "file", "filename", "dir", "folder"].contains(&last_word)
+    };
+    let position = call
+        .inputs
+        .iter()
+        .position(is_path)
+        .filter(|_| call.role == Role::Target)?;
+    let as_text = |code: &Expr| {
+        code.filled(&|n, passing| match n == position {
+            true => Expr::hole(n, Passing::Receiver)
+                .method("to_str", [])
+                .method("unwrap", []),
+            false => Expr::hole(n, passing),
+        })
+    };
+    let mut call = call.clone();
+    call.code = as_text(&call.code);
+    call.guarded = call.guarded.as_ref().map(as_text);
+    call.inputs[position].ty.args[1] = Ty::std("path::PathBuf", []);
+    Some(call)
 }
 
 fn owner(subject: &Ty) -> String {
@@ -199,15 +251,24 @@ fn formatted(mut call: Call) -> Call {
     call
 }
 
-fn awaited(mut call: Call, is_async: bool) -> Call {
-    let mut bounds = call.output.args.iter();
-    let future = bounds.find(|bound| bound.std_name() == Some("Future"));
+fn awaited(library: &Library, mut call: Call, is_async: bool) -> Call {
+    let is_future = call.output.head == Head::Impl || call.output.std_name() == Some("Pin");
+    let parts = call.output.walk();
+    let future = parts
+        .iter()
+        .take(4)
+        .find(|it| it.std_name() == Some("Future"));
     match future.and_then(|bound| bound.binding("Output")) {
-        Some(output) if call.output.head == Head::Impl => call.output = output.clone(),
+        Some(output) if is_future => call.output = output.clone(),
         _ if is_async => {}
         _ => return call,
     }
+    if library.surroundings.tokio().is_some() {
+        let waited = Expr::token("wait").call([call.code.clone()]);
+        call.code = call.code.awaited();
+        return call.guarded_by(waited.tried());
+    }
     let output = Expr::token("block_on").call([call.code]);
     call.code = output.clone().method("unwrap", []);
-    call.guarded_by(output.tried())
+    call.guarded_by(output.tried()).using("block_on")
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::candidates::{Solution, solve};
 use super::regions::{lifetimes, name_elided};
 use crate::library::{Answer, Solver};
-use crate::library::{Function, Generics, Impl, Library};
+use crate::library::{Function, Generics, Impl, Library, Origin};
 use crate::syntax::{Bindings, Head, Name, STATIC, Ty};
 
 /// The most instantiations of one generic type, and how deep they may nest.
@@ -90,8 +90,12 @@ impl<'a> Declaration<'a> {
         }
     }
 
-    /// The first of the crate's generic types in the signature.
-    fn anchor(&self, library: &Library) -> Option<&Ty> {
+    /// The first of the declared generic types in the signature.
+    fn anchor<'s>(&'s self, library: &'s Library) -> Option<&'s Ty> {
+        self.anchors(library).next()
+    }
+
+    fn anchors<'s>(&'s self, library: &'s Library) -> impl Iterator<Item = &'s Ty> {
         let signature = self
             .subject
             .iter()
@@ -99,7 +103,7 @@ impl<'a> Declaration<'a> {
             .chain([&self.output]);
         signature
             .flat_map(Ty::walk)
-            .find(|ty| ty.is_generic() && library.definition(ty).is_some())
+            .filter(|ty| ty.is_generic() && library.definition(ty).is_some())
     }
 
     fn instance(&'a self, solver: Solver<'_>, bindings: Bindings) -> Instance<'a> {
@@ -180,7 +184,10 @@ pub fn instantiate<'a>(
         )
     });
     for position in order {
-        if !state.certain[position] {
+        // A dependency's generic type is made only with the arguments that the crate gives it.
+        let declaration = &declarations[position];
+        let is_foreign = declaration.function.origin == Origin::Dependency;
+        if !(state.certain[position] || is_foreign && declaration.anchor(library).is_some()) {
             let solutions = solve(
                 state.solver,
                 &declarations[position].generics,
@@ -215,12 +222,19 @@ impl State<'_, '_> {
             let declaration = &self.declarations[position];
             let fresh = self.known[self.tried[position]..].to_vec();
             self.tried[position] = self.known.len();
-            let Some(anchor) = declaration.anchor(self.solver.library) else {
-                continue;
+            let anchors = declaration.anchors(self.solver.library);
+            // Either end of a channel leads to the function that makes both.
+            let count = if declaration.function.origin == Origin::Dependency {
+                2
+            } else {
+                1
             };
-            for known in fresh {
+            for (anchor, known) in anchors
+                .take(count)
+                .flat_map(|it| fresh.iter().map(move |known| (it, known)))
+            {
                 let mut bindings = Bindings::new();
-                if anchor.unify(&known, &mut bindings) {
+                if anchor.unify(known, &mut bindings) {
                     bindings.retain(|name, _| !name.starts_with('\''));
                     self.add(
                         position,
@@ -248,6 +262,7 @@ impl State<'_, '_> {
                 .flat_map(Ty::walk)
             {
                 let fits = self.solver.library.definition(ty).is_some()
+                    && instance.declaration.function.origin != Origin::Dependency
                     && ty.first_arg().is_some()
                     && ty.depth() <= MAX_DEPTH
                     && self

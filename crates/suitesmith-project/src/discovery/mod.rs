@@ -12,6 +12,7 @@ mod instances;
 mod opaque;
 mod regions;
 mod resolution;
+mod serde;
 mod std_traits;
 #[cfg(test)]
 mod tests;
@@ -23,8 +24,8 @@ use suitesmith_core::api::Kind;
 
 use self::instances::Declaration;
 use crate::constructors;
-use crate::library::Library;
-use crate::model::{Model, Role};
+use crate::library::{Impl, Library, Origin, Stub};
+use crate::model::{Call, Model, Role};
 use crate::syntax::{Head, Ty};
 
 /// Deeper types get no helpers, since helpers bring yet more types.
@@ -33,6 +34,7 @@ const MAX_DEPTH: usize = 8;
 /// Functions for which `excluded` holds are left out without a word.
 pub fn discover(mut library: Library, excluded: &dyn Fn(&str) -> bool) -> Model {
     opaque::add_trait_objects(&mut library);
+    add_stubs_for_default_methods(&mut library);
     let library = Arc::new(library);
     let mut model = Model {
         library: Arc::clone(&library),
@@ -42,32 +44,71 @@ pub fn discover(mut library: Library, excluded: &dyn Fn(&str) -> bool) -> Model 
         model.refuse(name, "it is a macro");
     }
     add_functions(&library, &mut model, excluded);
-    for call in constants::constants(&library) {
-        builder::add(&mut model, call);
+    for (origin, call) in constants::constants(&library) {
+        add(&mut model, origin, call);
     }
     add_helpers(&mut model);
     model
+}
+
+fn add(model: &mut Model, origin: Origin, call: Call) {
+    match origin {
+        Origin::Dependency => model.makers.push(call),
+        _ => builder::add(model, call),
+    }
+}
+
+/// The default methods of a trait that nothing fit implements are called on a stub.
+fn add_stubs_for_default_methods(library: &mut Library) {
+    let has_defaults = library.traits.iter().filter(|(_, it)| {
+        it.origin == Origin::Own && !it.provided.is_empty() && it.parameters.is_empty()
+    });
+    let implied = has_defaults.filter_map(|(path, _)| {
+        let of = Ty::named(path, []);
+        let is_needed = !library.impls_of(&of).any(|it| library.is_fit_for_tests(it));
+        let stub = Stub::meeting(library, std::slice::from_ref(&of)).filter(|_| is_needed)?;
+        Some(Impl::implied(&of, &stub, Vec::new()))
+    });
+    let implied = Vec::from_iter(implied);
+    library.impls.extend(implied);
 }
 
 fn add_functions(library: &Library, model: &mut Model, excluded: &dyn Fn(&str) -> bool) {
     let is_private = |ty: &Ty| ty.any(&|head| matches!(head, Head::Private(_)));
     let mut declarations = Declaration::all(library);
     declarations.retain(|declaration| {
+        if declaration.function.origin != Origin::Own {
+            let function = declaration.function;
+            return !function.is_unsafe && !function.inputs.iter().any(|(_, it)| is_private(it));
+        }
         let item = functions::item_name(library, declaration);
         match declaration.within {
             _ if excluded(&item) => {}
+            _ if item == "crate::main" => model.refuse(&item, "it is the program itself"),
+            Some(it) if it.derived && it.of.as_ref().is_some_and(|of| of.std_name().is_none()) => {}
             Some(it) if it.of.is_none() && is_private(&it.subject) => {
                 model.refuse(&item, "a test cannot name its type");
             }
             Some(it) if it.of.iter().chain([&it.subject]).any(is_private) => {}
             _ if declaration.function.is_unsafe => model.refuse(&item, "it is an `unsafe fn`"),
+            _ if serde::is_of_serde(declaration) => match serde::call(library, declaration) {
+                Some(call) => builder::add(model, call),
+                None => model.refuse(
+                    &item,
+                    "a test calls it only through `serde_json`, on a type that is not generic",
+                ),
+            },
             _ => return true,
         }
         false
     });
     let instances = instances::instantiate(library, &declarations);
     for (declaration, instances) in declarations.iter().zip(instances) {
-        if instances.is_empty() && declaration.within.is_none_or(|it| !it.derived) {
+        let origin = declaration.function.origin;
+        if instances.is_empty()
+            && origin == Origin::Own
+            && declaration.within.is_none_or(|it| !it.derived)
+        {
             let item = functions::item_name(library, declaration);
             model.refuse(&item, "no type was found that meets its bounds");
         }
@@ -75,7 +116,7 @@ fn add_functions(library: &Library, model: &mut Model, excluded: &dyn Fn(&str) -
             .iter()
             .flat_map(|it| functions::calls(library, it))
         {
-            builder::add(model, call);
+            add(model, origin, call);
         }
     }
 }
@@ -93,7 +134,7 @@ fn add_helpers(model: &mut Model) {
         let call = &operation.call;
         let mut helpers = Vec::new();
         // What only takes results apart is no reason to build its input.
-        let needs_inputs = matches!(call.role, Role::Target | Role::Lend)
+        let needs_inputs = matches!(call.role, Role::Target | Role::Lend | Role::SetUp)
             || matches!(call.kind, Kind::Constructor | Kind::Assignment);
         for input in call.inputs.iter().filter(|_| needs_inputs) {
             for ty in with_referent(&input.ty) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::library::{Impl, Library};
+use crate::library::{Impl, Library, Origin};
 use crate::syntax::{Bindings, Head, Ty};
 
 /// The standard traits through which such a value can be seen.
@@ -45,19 +45,16 @@ pub fn add_trait_objects(library: &mut Library) {
     let objects = returned.filter(|ty| ty.head == Head::Impl || is_boxed(ty));
     for subject in BTreeSet::from_iter(objects.map(Ty::erased)) {
         for of in subject.walk().into_iter().take(3) {
-            let Some(declared) = of.path().and_then(|path| library.traits.get(path)) else {
+            let Some(declared) = of
+                .path()
+                .and_then(|path| library.traits.get(path))
+                .filter(|it| it.origin == Origin::Own)
+            else {
                 continue;
             };
             let methods = declared.required.iter().filter(|it| it.has_receiver());
-            library.impls.push(Impl {
-                generics: Default::default(),
-                of: Some(of.clone()),
-                subject: subject.clone(),
-                functions: methods.cloned().collect(),
-                types: Vec::new(),
-                constants: Vec::new(),
-                derived: false,
-            });
+            let implied = Impl::implied(of, &subject, methods.cloned().collect());
+            library.impls.push(implied);
         }
     }
 }

@@ -83,7 +83,7 @@ pub fn calls(library: &Library, instance: &Instance<'_>, base: &Call) -> Option<
             let mut call = with(hash(0).binary("==", hash(1)));
             call.inputs[1] = Input::new("other", &call.inputs[0].ty);
             call.output = Ty::primitive("bool");
-            vec![call.pinned(false)]
+            vec![call.pinned(false).using("hash_of")]
         }
         _ => return None,
     })
@@ -163,6 +163,6 @@ fn formats(name: &str, base: &Call) -> Vec<Call> {
         .inputs
         .push(Input::new("room", &Ty::bounded("usize", 0, 128)));
     bounded.output = Ty::primitive("bool");
-    all.push(bounded);
+    all.push(bounded.using("fits"));
     all
 }

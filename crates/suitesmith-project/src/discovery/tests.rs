@@ -4,8 +4,16 @@ use std::fs;
 use std::path::Path;
 
 use super::*;
+use crate::Error;
+use crate::library::{self, Crates, Description, Reach};
 use crate::syntax::Node;
-use crate::{Error, library};
+
+fn read(json: &[u8]) -> Result<Library, Error> {
+    Ok(library::read(
+        &Description::parse(json, None, Reach::Public)?,
+        &Crates::default(),
+    ))
+}
 
 fn recorded() -> Vec<Vec<u8>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/rustdoc");
@@ -19,7 +27,7 @@ fn every_format_gives_the_same_calls() {
     let models = Vec::from_iter(
         recorded()
             .iter()
-            .map(|it| discover(library::read(it).unwrap(), &|_| false)),
+            .map(|it| discover(read(it).unwrap(), &|_| false)),
     );
     let calls =
         |model: &Model| Vec::from_iter(model.operations.iter().map(|it| format!("{:?}", it.call)));
@@ -51,7 +59,7 @@ fn a_format_that_has_moved_a_field_is_named() {
     let mut document: serde_json::Value = serde_json::from_slice(&recorded()[0]).unwrap();
     document["format_version"] = 999.into();
     let same = document.to_string();
-    assert!(library::read(same.as_bytes()).is_ok());
-    let moved = library::read(same.replace("\"sig\"", "\"signature\"").as_bytes());
+    assert!(read(same.as_bytes()).is_ok());
+    let moved = read(same.replace("\"sig\"", "\"signature\"").as_bytes());
     assert!(matches!(moved, Err(Error::RustdocFormat(999))));
 }

@@ -4,9 +4,11 @@ mod attempts;
 mod calls;
 mod failures;
 mod mutant_pool;
+mod obstacles;
 mod seeding;
 mod throttle;
 mod workers;
 
 pub use attempts::Attempt;
+pub use obstacles::Obstacle;
 pub use workers::Workers;

@@ -12,6 +12,8 @@ use crate::subject::{Skipped, Subject};
 const TIMEOUT: u64 = 30_000;
 const DEATH: u64 = 250;
 const OUT_OF_FUEL: u64 = 100;
+/// Less than a death costs, since a program often exits for most inputs and not for all.
+const EXIT: u64 = 20;
 const HEAVY: u64 = 30;
 /// An operation is shunned once it has wasted this much in all, and this much for each call.
 const WASTE: u64 = 50_000;
@@ -88,6 +90,8 @@ impl Throttle {
             }
             End::TimedOut => TIMEOUT,
             End::OutOfFuel => OUT_OF_FUEL,
+            End::Exited => EXIT,
+            End::WroteOutside | End::ReadOutside => 1,
             _ => DEATH,
         };
         record.last_failure = Some(run.end.clone());
@@ -113,6 +117,11 @@ impl Throttle {
         }
     }
 
+    /// Whether a call of the operation has ever returned or panicked.
+    pub fn has_run(&self, operation: OperationId) -> bool {
+        self.operations[operation as usize].ran
+    }
+
     /// The functions under test of which no call came back.
     pub fn hopeless(&self, subject: &Subject) -> Vec<Skipped> {
         let records = || (0..).zip(&self.operations);
@@ -121,8 +130,10 @@ impl Throttle {
         let skipped = |(id, record): (OperationId, &Record)| {
             let reason = match record.last_failure.as_ref()? {
                 End::Forbidden => {
-                    "it changes files, sleeps, reads standard input, or uses processes or the network"
+                    "it sleeps, reads standard input, or uses processes or the network"
                 }
+                End::WroteOutside => "it changes files outside the test's own folder",
+                End::ReadOutside => "it reads files outside the workspace",
                 End::Exited => "it ends the process",
                 End::OutOfFuel | End::TimedOut => "it takes too long",
                 End::OutOfMemory => "it takes too much memory",

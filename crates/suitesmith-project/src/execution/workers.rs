@@ -33,10 +33,10 @@ pub struct Workers<'a> {
     pool: Pool<'a>,
     /// Kept apart, since a mutant may corrupt its process.
     mutant_pool: MutantPool<'a>,
-    /// For second opinions, from processes with other addresses, another time and backtraces.
+    /// For second opinions, from processes that seem to run on another machine at another time.
     witness_pool: Pool<'a>,
     sequences: Sequences,
-    throttle: Throttle,
+    pub(super) throttle: Throttle,
     channels: Channels,
     seeding: Option<DynamicSeeding<'a>>,
     executed: u64,
@@ -58,6 +58,9 @@ impl<'a> Workers<'a> {
                 for example in program.examples() {
                     seeds.add_example(example);
                 }
+                for document in &subject.model.library.surroundings.texts {
+                    seeds.add_example(&Constant::Text(document.clone()));
+                }
             });
         }
         Self {
@@ -65,7 +68,7 @@ impl<'a> Workers<'a> {
             failures: Failures::default(),
             pool: pool(),
             mutant_pool: MutantPool::new(subject),
-            witness_pool: pool().with_backtraces(),
+            witness_pool: pool().elsewhere(),
             sequences,
             throttle: Throttle::new(subject),
             channels: channels | Channels::HITS,

@@ -29,6 +29,7 @@ impl Harness {
         }
         targets::check(package, options)?;
         let (flavour, operators) = match options.mutants {
+            true if options.constants => (Flavour::Mutants, Operator::KNOWN),
             true => (Flavour::Mutants, Operator::ALL),
             false => (Flavour::Probes, &[][..]),
         };
@@ -74,6 +75,7 @@ impl Harness {
             what: WHAT,
             root: &root,
             kind: GuestKind::Tests,
+            overlay: None,
         };
         let building = self.builder.lock()?;
         let compiled = self.builder.guest(guest, Some(&self.swap))?;

@@ -59,6 +59,8 @@ pub struct Options {
     pub without: Option<String>,
     /// Whether to compile mutants in.
     pub mutants: bool,
+    /// Whether those of the `constants` operator are among them.
+    pub constants: bool,
     /// Whether mutants run in the package's own folder, and not in a copy of the workspace.
     pub in_place: bool,
     /// Whether mutants may write outside the copy, their temporary folder and the build folder.

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::surroundings::Surroundings;
+use super::visibility::Visibility;
 use crate::syntax::{Bindings, Head, Name, Ty};
 
 #[derive(Debug, Default)]
@@ -17,6 +19,25 @@ pub struct Library {
     pub aliases: Vec<(Name, Ty)>,
     /// Macros, which are not called.
     pub macros: Vec<Name>,
+    /// The visibility of each path that is not public.
+    pub visibilities: BTreeMap<Name, Visibility>,
+    /// The file of each module that has one of its own, if private items are known.
+    pub module_files: BTreeMap<Name, String>,
+    /// For the path of each item of a dependency, its crate and its name, as in `chrono::Utc`.
+    pub known_as: BTreeMap<Name, String>,
+    /// The locations of the functions that may reach files, processes or the network.
+    pub doing_io: BTreeSet<(String, u32)>,
+    pub surroundings: Surroundings,
+}
+
+/// Whose an item is. Only the crate's own are under test.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Origin {
+    #[default]
+    Own,
+    Dependency,
+    /// The user's module of factories.
+    Factories,
 }
 
 impl Library {
@@ -24,15 +45,77 @@ impl Library {
         self.definitions.get(ty.path()?)
     }
 
+    pub fn is_own(&self, ty: &Ty) -> bool {
+        self.definition(ty)
+            .is_some_and(|it| it.origin == Origin::Own)
+    }
+
+    /// A dependency's item by its crate and its name, whatever path a test reaches it by.
+    pub fn known_as(&self, ty: &Ty) -> Option<&str> {
+        self.known_as.get(ty.path()?).map(String::as_str)
+    }
+
+    /// Where a test can name the path.
+    pub fn visibility(&self, path: &str) -> &Visibility {
+        self.visibilities.get(path).unwrap_or(&Visibility::Public)
+    }
+
+    /// Whether all that implements the trait is known.
     pub fn is_local_trait(&self, bound: &Ty) -> bool {
         bound
             .path()
             .is_some_and(|path| self.traits.contains_key(path))
     }
 
-    pub fn outputs(&self) -> impl Iterator<Item = &Ty> {
+    pub fn own_functions(&self) -> impl Iterator<Item = &Function> {
         let methods = self.impls.iter().flat_map(|it| &it.functions);
-        self.functions.iter().chain(methods).map(|it| &it.output)
+        let all = self.functions.iter().chain(methods);
+        all.filter(|it| it.origin == Origin::Own)
+    }
+
+    pub fn outputs(&self) -> impl Iterator<Item = &Ty> {
+        self.own_functions().map(|it| &it.output)
+    }
+
+    /// The impls for a type of the traits that have this name.
+    pub fn impls_for<'a>(
+        &'a self,
+        subject: &'a Ty,
+        name: &'a str,
+    ) -> impl Iterator<Item = &'a Impl> {
+        let is_of_it = move |it: &&Impl| it.of.as_ref().is_some_and(|of| of.name() == name);
+        let impls = self
+            .impls
+            .iter()
+            .filter(|it| it.subject.head == subject.head);
+        impls.filter(is_of_it)
+    }
+
+    /// Whether a test can make the subject of an impl, and use it, without I/O.
+    pub fn is_fit_for_tests(&self, within: &Impl) -> bool {
+        let subject = &within.subject;
+        let Some(definition) = self.definition(subject).filter(|_| self.is_own(subject)) else {
+            return subject.head != Head::Stub;
+        };
+        let is_pure = |it: &&Function| {
+            it.location
+                .as_ref()
+                .is_none_or(|it| !self.doing_io.contains(it))
+        };
+        let is_it = |ty: &Ty| ty.any(&|head| *head == subject.head);
+        let impls = self
+            .impls
+            .iter()
+            .filter(|it| it.subject.head == subject.head);
+        let mut own = impls.flat_map(|it| &it.functions).filter(is_pure);
+        let can_be_made = definition.variants.iter().any(|it| it.complete)
+            || self.constants.iter().any(|it| is_it(&it.ty))
+            || self
+                .own_functions()
+                .filter(is_pure)
+                .any(|it| is_it(&it.output))
+            || own.any(|it| !it.has_receiver() && it.output.mentions("Self"));
+        can_be_made && within.functions.iter().all(|it| is_pure(&it))
     }
 
     /// The types that functions return, and that have no public path.
@@ -47,7 +130,8 @@ impl Library {
             .of
             .as_ref()
             .and_then(|of| self.traits.get(of.path()?));
-        declared.map_or(&[], |it| &it.provided)
+        let own = declared.filter(|it| it.origin == Origin::Own);
+        own.map_or(&[], |it| &it.provided)
     }
 
     /// The impls of the trait that `bound` names.
@@ -58,8 +142,11 @@ impl Library {
 }
 
 /// A struct or an enum.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Definition {
+    pub origin: Origin,
+    /// The strings in its documentation.
+    pub examples: Vec<Name>,
     /// Lifetimes and parameters in order, each with its default.
     pub parameters: Vec<(Name, Option<Ty>)>,
     pub is_enum: bool,
@@ -105,16 +192,23 @@ pub enum Style {
     Braces,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Trait {
+    pub origin: Origin,
     pub parameters: Vec<Name>,
+    pub supertraits: Vec<Ty>,
+    /// Each associated type, with its bounds.
+    pub types: Vec<(String, Vec<Ty>)>,
+    /// Whether an impl needs more than types and methods: `unsafe`, or a constant.
+    pub is_demanding: bool,
     pub required: Vec<Function>,
     /// The methods that have a default body.
     pub provided: Vec<Function>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Impl {
+    pub origin: Origin,
     pub generics: Generics,
     /// The trait, unless the impl is inherent.
     pub of: Option<Ty>,
@@ -123,6 +217,22 @@ pub struct Impl {
     pub types: Vec<(String, Ty)>,
     pub constants: Vec<Constant>,
     pub derived: bool,
+}
+
+impl Impl {
+    /// One that the crate does not spell out, and through which its trait's methods are called.
+    pub fn implied(of: &Ty, subject: &Ty, functions: Vec<Function>) -> Self {
+        Self {
+            origin: Origin::Own,
+            generics: Generics::default(),
+            of: Some(of.clone()),
+            subject: subject.clone(),
+            functions,
+            types: Vec::new(),
+            constants: Vec::new(),
+            derived: false,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -143,6 +253,10 @@ pub struct Parameter {
 
 #[derive(Debug, Clone)]
 pub struct Function {
+    pub origin: Origin,
+    pub visibility: Visibility,
+    /// The strings in its documentation.
+    pub examples: Vec<Name>,
     /// A free function's path, or a method's name.
     pub name: String,
     pub generics: Generics,
@@ -165,6 +279,7 @@ impl Function {
 
 #[derive(Debug, Clone)]
 pub struct Constant {
+    pub visibility: Visibility,
     pub name: String,
     pub ty: Ty,
     pub is_static: bool,

@@ -32,3 +32,9 @@ pub fn has_attribute(item: &Json, name: &str) -> bool {
         .iter()
         .any(|attribute| tagged(attribute).0 == name)
 }
+
+/// The file and first line of an item, as rustc names them.
+pub fn location(item: &Json) -> Option<(String, u32)> {
+    let line = item["span"]["begin"][0].as_u64()?.try_into().ok()?;
+    Some((text(&item["span"]["filename"]).to_owned(), line))
+}

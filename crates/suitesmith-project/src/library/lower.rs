@@ -1,22 +1,31 @@
 //! Types, bounds and generics from rustdoc's JSON.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 use serde_json::Value as Json;
 
+use super::description::{Crates, Description};
 use super::items::{Generics, Parameter};
 use super::json::{id, inner, items, tagged, text};
 use super::paths::foreign_path;
 use crate::syntax::{Bindings, ELIDED, Head, Name, Ty};
 
 pub struct Lowering<'a> {
-    pub document: &'a Json,
-    pub paths: BTreeMap<String, String>,
+    pub own: &'a Description,
+    pub crates: &'a Crates,
+    /// The ids of the other crates that have been named so far.
+    pub used: RefCell<BTreeSet<u64>>,
 }
 
 impl<'a> Lowering<'a> {
+    pub fn new(own: &'a Description, crates: &'a Crates) -> Self {
+        let used = RefCell::default();
+        Self { own, crates, used }
+    }
+
     pub fn item(&self, reference: &Json) -> &'a Json {
-        &self.document["index"][id(reference)]
+        &self.own.document["index"][id(reference)]
     }
 
     pub fn ty(&self, json: &Json) -> Ty {
@@ -71,18 +80,35 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// A named type or trait, with the crate's aliases expanded and its defaults filled in.
+    /// A named type or trait, with aliases expanded and defaults filled in.
     pub fn path(&self, path: &Json) -> Ty {
-        let mut args = self.arguments(&path["args"]);
-        let key = id(&path["id"]);
-        let summary = &self.document["paths"][&key];
-        let defined: Vec<&str> = items(&summary["path"]).iter().map(text).collect();
-        if summary["crate_id"].as_u64().is_some_and(|krate| krate != 0) {
-            let guess = foreign_path(&defined);
-            let exported = self.paths.get(&key).filter(|_| !guess.starts_with("std::"));
-            return std_alias(exported.unwrap_or(&guess), args);
+        let (key, args) = (id(&path["id"]), self.arguments(&path["args"]));
+        let owner = self.own.document["paths"][&key]["crate_id"].as_u64();
+        let Some(owner) = owner.filter(|it| *it != 0) else {
+            return self.declared(&key, args, text(&path["path"]));
+        };
+        self.used.borrow_mut().insert(owner);
+        let defined = self.own.defined(&key);
+        if let Some((other, key)) = self.crates.find(&defined) {
+            return Lowering::new(other, self.crates).declared(key, args, "");
         }
-        let (kind, details) = inner(self.item(&path["id"]));
+        let guess = foreign_path(
+            &defined,
+            defined.first().and_then(|it| self.crates.name(it)),
+        );
+        let exported = self.own.paths.items.get(&key).map(|it| &it.0);
+        std_alias(
+            exported
+                .filter(|_| !guess.starts_with("std::"))
+                .unwrap_or(&guess),
+            args,
+        )
+    }
+
+    /// One of this crate's own. `written` is its name where nothing better is known.
+    fn declared(&self, key: &str, mut args: Vec<Ty>, written: &str) -> Ty {
+        let defined = self.own.defined(key);
+        let (kind, details) = inner(&self.own.document["index"][key]);
         let mut bindings = Bindings::new();
         for (position, (name, default)) in self.parameters(&details["generics"]).iter().enumerate()
         {
@@ -98,10 +124,10 @@ impl<'a> Lowering<'a> {
             }
             bindings.insert(name.clone(), args[position].clone());
         }
-        match self.paths.get(&key) {
+        match self.own.paths.items.get(key) {
             _ if kind == "type_alias" => self.ty(&details["type"]).substitute(&bindings),
-            Some(public) => Ty::named(public, args),
-            None if defined.is_empty() => Ty::new(Head::Private(text(&path["path"]).into()), args),
+            Some((public, _)) => Ty::named(public, args),
+            None if defined.is_empty() => Ty::new(Head::Private(written.into()), args),
             None => Ty::new(Head::Private(defined.join("::").into()), args),
         }
     }
@@ -172,7 +198,7 @@ impl<'a> Lowering<'a> {
         generics
     }
 
-    fn bounds(&self, list: &Json) -> Vec<Ty> {
+    pub fn bounds(&self, list: &Json) -> Vec<Ty> {
         let bound = |json: &Json| match tagged(json) {
             ("trait_bound", it) if it["modifier"] != "maybe" => Some(self.path(&it["trait"])),
             ("outlives", lifetime) => Some(Ty::lifetime(text(lifetime))),
@@ -182,7 +208,6 @@ impl<'a> Lowering<'a> {
     }
 
     fn arguments(&self, json: &Json) -> Vec<Ty> {
-        let binding = |name: &str, ty: Ty| Ty::new(Head::Binding(name.into()), [ty]);
         match tagged(json) {
             ("angle_bracketed", it) => {
                 let given = items(&it["args"]).iter().map(|arg| match tagged(arg) {
@@ -192,7 +217,7 @@ impl<'a> Lowering<'a> {
                 });
                 let bound = items(&it["constraints"]).iter().filter_map(|constraint| {
                     let ty = constraint["binding"]["equality"].get("type")?;
-                    Some(binding(text(&constraint["name"]), self.ty(ty)))
+                    Some(self.ty(ty).bound_to(text(&constraint["name"])))
                 });
                 given.chain(bound).collect()
             }
@@ -201,7 +226,7 @@ impl<'a> Lowering<'a> {
                     Head::Tuple,
                     items(&it["inputs"]).iter().map(|ty| self.ty(ty)),
                 ),
-                binding("Output", self.ty(&it["output"])),
+                self.ty(&it["output"]).bound_to("Output"),
             ],
             _ => Vec::new(),
         }

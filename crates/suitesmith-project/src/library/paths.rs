@@ -5,46 +5,132 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use serde_json::Value as Json;
 
 use super::json::{id, inner, items, text};
+use super::visibility::Visibility;
+use crate::syntax::Name;
 
-/// The shortest public path of each item that has one, re-exports followed.
-pub fn public_paths(document: &Json, crate_name: &str) -> BTreeMap<String, String> {
-    let index = &document["index"];
-    let mut paths = BTreeMap::new();
-    let mut seen = BTreeSet::new();
-    let mut modules = VecDeque::from([(id(&document["root"]), crate_name.to_owned())]);
-    while let Some((module, prefix)) = modules.pop_front() {
-        if !seen.insert(module.clone()) {
-            continue;
+/// Modules that export each other give paths without end.
+const MAX_NESTING: usize = 8;
+
+/// Which of a crate's items tests may name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    Public,
+    /// Those of a library too that only a test inside it can.
+    Private,
+    /// All of a binary's, which no test outside it can.
+    Binary,
+}
+
+impl Reach {
+    pub fn with_private(self) -> Self {
+        if self == Self::Public {
+            Self::Private
+        } else {
+            self
         }
-        for member in items(&index[&module]["inner"]["module"]["items"]) {
-            let item = &index[id(member)];
-            let (target, name) = match inner(item) {
-                _ if item["visibility"] != "public" => continue,
-                ("use", import) if import["is_glob"] == true => {
-                    modules.push_front((id(&import["id"]), prefix.clone()));
-                    continue;
-                }
-                ("use", import) => (id(&import["id"]), text(&import["name"])),
-                _ => (id(member), text(&item["name"])),
-            };
-            if name == "_" || name.is_empty() {
+    }
+}
+
+#[derive(Default)]
+pub struct Paths {
+    /// By id, the most visible and then the shortest path of each item that has one.
+    pub items: BTreeMap<String, (String, Visibility)>,
+    /// The file of each module that has one of its own.
+    pub module_files: BTreeMap<Name, String>,
+}
+
+impl Paths {
+    pub fn new(document: &Json, crate_name: &str, reach: Reach) -> Self {
+        let mut paths = Self::default();
+        let root = match reach {
+            Reach::Binary => Visibility::Within(crate_name.into()),
+            _ => Visibility::Public,
+        };
+        paths.add(document, crate_name, &root, false);
+        if reach != Reach::Public {
+            paths.add(document, crate_name, &root, true);
+            paths.add_files(document, &document["root"], crate_name, "");
+        }
+        paths
+    }
+
+    /// Walks the modules, and follows public re-exports.
+    fn add(&mut self, document: &Json, crate_name: &str, root: &Visibility, with_private: bool) {
+        let index = &document["index"];
+        let mut seen = BTreeSet::new();
+        let first = (id(&document["root"]), crate_name.to_owned(), root.clone());
+        let mut modules = VecDeque::from([first]);
+        while let Some((module, prefix, outer)) = modules.pop_front() {
+            // A module that is exported whole has its private items under another path.
+            let is_own = with_private && document["paths"][&module]["crate_id"] == 0;
+            if !seen.insert((module.clone(), is_own.then(|| prefix.clone())))
+                || prefix.matches("::").count() > MAX_NESTING
+            {
                 continue;
             }
-            let path = format!("{prefix}::{}", identifier(name));
-            if inner(&index[&target]).0 == "module" {
-                modules.push_back((target, path));
-            } else {
-                paths.entry(target).or_insert(path);
+            for member in items(&index[&module]["inner"]["module"]["items"]) {
+                let item = &index[id(member)];
+                let visible = visibility(item, crate_name).and(&outer);
+                let (target, name) = match inner(item) {
+                    (kind, _)
+                        if item["visibility"] != "public" && (kind == "use" || !with_private) =>
+                    {
+                        continue;
+                    }
+                    ("use", import) if import["is_glob"] == true => {
+                        modules.push_front((id(&import["id"]), prefix.clone(), visible));
+                        continue;
+                    }
+                    ("use", import) => (id(&import["id"]), text(&import["name"])),
+                    _ => (id(member), text(&item["name"])),
+                };
+                if name == "_" || name.is_empty() || visible == Visibility::Nowhere {
+                    continue;
+                }
+                let path = format!("{prefix}::{}", identifier(name));
+                let is_wider = |(_, old): &(String, Visibility)| {
+                    *old != visible && old.clone().and(&visible) == *old
+                };
+                if inner(&index[&target]).0 == "module" {
+                    modules.push_back((target, path, visible));
+                } else if self.items.get(&target).is_none_or(is_wider) {
+                    self.items.insert(target, (path, visible));
+                }
             }
         }
     }
-    paths
+
+    fn add_files(&mut self, document: &Json, module: &Json, path: &str, parent_file: &str) {
+        let module = &document["index"][id(module)];
+        let file = text(&module["span"]["filename"]);
+        if file != parent_file {
+            self.module_files.insert(path.into(), file.to_owned());
+        }
+        for member in items(&module["inner"]["module"]["items"]) {
+            let item = &document["index"][id(member)];
+            if inner(item).0 == "module" {
+                let path = format!("{path}::{}", text(&item["name"]));
+                self.add_files(document, member, &path, file);
+            }
+        }
+    }
+}
+
+/// What an item's own `pub` allows.
+pub fn visibility(item: &Json, crate_name: &str) -> Visibility {
+    match &item["visibility"] {
+        it if it == "crate" => Visibility::Within(crate_name.into()),
+        it if it.is_object() => {
+            Visibility::Within(format!("{crate_name}{}", text(&it["restricted"]["path"])).into())
+        }
+        _ => Visibility::Public,
+    }
 }
 
 /// A guess at the public path of another crate's item, from where it is defined.
 ///
 /// The compiler checks each guess, and a wrong one costs only the calls that need it.
-pub fn foreign_path(defined: &[&str]) -> String {
+pub fn foreign_path(defined: &[&str], crate_name: Option<&str>) -> String {
     let name = defined.last().copied().unwrap_or_default();
     let module = match defined {
         ["core" | "alloc" | "std", rest @ ..] => match rest {
@@ -58,7 +144,7 @@ pub fn foreign_path(defined: &[&str]) -> String {
             [module, .., _] => format!("std::{module}"),
             _ => "std".to_owned(),
         },
-        [krate, ..] => (*krate).to_owned(),
+        [krate, ..] => crate_name.unwrap_or(krate).to_owned(),
         [] => String::new(),
     };
     format!("{module}::{name}")

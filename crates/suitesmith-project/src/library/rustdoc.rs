@@ -1,61 +1,60 @@
 //! Reads a crate's items from rustdoc's JSON.
 
-use serde::Deserialize;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::Value as Json;
 
+use super::description::{Crates, Description};
 use super::items::{
-    Constant, Definition, Function, Generics, Impl, Library, Parameter, Style, Trait, Variant,
+    Constant, Definition, Function, Generics, Impl, Library, Origin, Parameter, Style, Trait,
+    Variant,
 };
-use super::json::{has_attribute, inner, items, tagged, text};
+use super::json::{has_attribute, inner, items, location, tagged, text};
 use super::lower::Lowering;
-use super::paths::{identifier, public_paths};
-use crate::Error;
+use super::paths::{identifier, visibility};
+use super::visibility::Visibility;
 use crate::syntax::{Head, Name, Ty};
 
-/// The format of Rust 1.95. Later ones are read as long as they keep the fields used here.
-const OLDEST_FORMAT: u64 = 57;
+static STRING: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r#"[( ]"([^"\\\n]{1,80})"[,).;]"#).ok());
 
-pub fn read(json: &[u8]) -> Result<Library, Error> {
-    // Types may nest as deeply as rustc allows.
-    let mut parser = serde_json::Deserializer::from_slice(json);
-    parser.disable_recursion_limit();
-    let document =
-        Json::deserialize(&mut parser).map_err(|it| Error::RustdocSyntax(it.to_string()))?;
-    let version = document["format_version"].as_u64().unwrap_or(0);
-    let root = &document["index"][document["root"].to_string()];
-    if version < OLDEST_FORMAT || !root["inner"]["module"]["items"].is_array() {
-        return Err(Error::RustdocFormat(version));
-    }
-    let name = identifier(text(&root["name"]));
-    let reader = Lowering {
-        paths: public_paths(&document, &name),
-        document: &document,
-    };
+/// The crate's own items. `crates` tell it about the other types that these name.
+pub fn read(own: &Description, crates: &Crates) -> Library {
+    read_with(&Lowering::new(own, crates))
+}
+
+/// The name and the compiled file of each other crate that the items name.
+pub fn used_crates(own: &Description) -> Vec<(String, PathBuf)> {
+    let none = Crates::default();
+    let reader = Lowering::new(own, &none);
+    read_with(&reader);
+    let used = reader.used.take().into_iter();
+    used.map(|it| &own.document["external_crates"][it.to_string()])
+        .map(|it| (text(&it["name"]).to_owned(), text(&it["path"]).into()))
+        .collect()
+}
+
+fn read_with(reader: &Lowering<'_>) -> Library {
+    let paths = &reader.own.paths;
+    let restricted = paths.items.values().filter(|it| it.1 != Visibility::Public);
     let mut library = Library {
-        name,
+        name: reader.own.name.clone(),
+        visibilities: restricted
+            .map(|(path, it)| (path.as_str().into(), it.clone()))
+            .collect(),
+        module_files: paths.module_files.clone(),
         ..Library::default()
     };
-
-    // In source order, which no change to rustdoc's numbering can disturb.
-    let mut index: Vec<_> = document["index"]
-        .as_object()
-        .into_iter()
-        .flatten()
-        .collect();
-    index.retain(|(_, item)| item["crate_id"] == 0);
-    index.sort_by_cached_key(|(key, item)| (location(item), key.parse::<u64>().ok()));
-    for (key, item) in index {
-        let (kind, details) = inner(item);
-        if kind == "function" && !details["sig"]["inputs"].is_array() {
-            return Err(Error::RustdocFormat(version));
-        }
-        if kind == "impl" {
-            library.impls.extend(read_impl(&reader, item));
-        } else if let Some(path) = reader.paths.get(key) {
-            add_item(&mut library, &reader, path, item);
+    for (key, item) in reader.own.items() {
+        if inner(item).0 == "impl" {
+            library.impls.extend(read_impl(reader, item));
+        } else if let Some((path, _)) = paths.items.get(key) {
+            add_item(&mut library, reader, path, item);
         }
     }
-    Ok(library)
+    library
 }
 
 fn add_item(library: &mut Library, reader: &Lowering<'_>, path: &str, item: &Json) {
@@ -75,6 +74,8 @@ fn add_item(library: &mut Library, reader: &Lowering<'_>, path: &str, item: &Jso
                 }],
             };
             let definition = Definition {
+                origin: Origin::Own,
+                examples: examples(item),
                 parameters,
                 is_enum: kind == "enum",
                 variants,
@@ -89,9 +90,18 @@ fn add_item(library: &mut Library, reader: &Lowering<'_>, path: &str, item: &Jso
                     .collect()
             });
             let parameters = parameters.into_iter().map(|(name, _)| name).collect();
+            let of_kind =
+                |kind: &'static str| members("items").filter(move |it| inner(it).0 == kind);
+            let types = of_kind("assoc_type")
+                .map(|it| (name_of(it), reader.bounds(&inner(it).1["bounds"])));
             library.traits.insert(
                 path.into(),
                 Trait {
+                    origin: Origin::Own,
+                    supertraits: reader.bounds(&details["bounds"]),
+                    types: types.collect(),
+                    is_demanding: details["is_unsafe"] == true
+                        || of_kind("assoc_const").any(|it| inner(it).1["value"].is_null()),
                     parameters,
                     required,
                     provided,
@@ -101,6 +111,7 @@ fn add_item(library: &mut Library, reader: &Lowering<'_>, path: &str, item: &Jso
         "constant" | "static" if details["is_mutable"] != true && details["is_unsafe"] != true => {
             let ty = reader.ty(&details["type"]);
             library.constants.push(Constant {
+                visibility: Visibility::Public,
                 name: path.into(),
                 ty,
                 is_static: kind == "static",
@@ -123,6 +134,7 @@ fn read_impl(reader: &Lowering<'_>, item: &Json) -> Option<Impl> {
         return None;
     }
     let mut read = Impl {
+        origin: Origin::Own,
         generics: reader.generics(&details["generics"]),
         of: Some(&details["trait"])
             .filter(|of| !of.is_null())
@@ -136,11 +148,11 @@ fn read_impl(reader: &Lowering<'_>, item: &Json) -> Option<Impl> {
     for member in items(&details["items"]).iter().map(|id| reader.item(id)) {
         let name = name_of(member);
         match inner(member) {
-            _ if member["visibility"] != "public" && read.of.is_none() => {}
             ("function", _) => read.functions.push(function(reader, member, name)),
             ("assoc_type", it) => read.types.push((name, reader.ty(&it["type"]))),
             ("assoc_const", it) => {
                 read.constants.push(Constant {
+                    visibility: visibility(member, &reader.own.name),
                     name,
                     ty: reader.ty(&it["type"]),
                     is_static: false,
@@ -166,17 +178,22 @@ fn variant(reader: &Lowering<'_>, item: &Json) -> Variant {
             it["has_stripped_fields"] == true,
         ),
     };
-    let fields = fields
-        .iter()
-        .filter(|id| !id.is_null())
-        .map(|id| reader.item(id));
+    let fields = fields.iter().filter(|id| !id.is_null());
+    // A field that is less visible than its struct guards some invariant.
+    let is_open = |field: &&Json| {
+        visibility(field, "") == Visibility::Public
+            || field["visibility"] == "crate" && item["visibility"] == "crate"
+    };
+    let (fields, closed): (Vec<&Json>, Vec<&Json>) =
+        fields.map(|id| reader.item(id)).partition(is_open);
     Variant {
         name: name_of(item),
         style,
         fields: fields
+            .into_iter()
             .map(|field| (name_of(field), reader.ty(inner(field).1)))
             .collect(),
-        complete: !stripped && !has_attribute(item, "non_exhaustive"),
+        complete: !stripped && closed.is_empty() && !has_attribute(item, "non_exhaustive"),
     }
 }
 
@@ -190,6 +207,9 @@ fn function(reader: &Lowering<'_>, item: &Json, name: String) -> Function {
         )
     });
     Function {
+        origin: Origin::Own,
+        visibility: visibility(item, &reader.own.name),
+        examples: examples(item),
         name,
         inputs: inputs.collect(),
         generics,
@@ -256,7 +276,9 @@ fn name_of(item: &Json) -> String {
     identifier(text(&item["name"]))
 }
 
-fn location(item: &Json) -> Option<(String, u32)> {
-    let line = item["span"]["begin"][0].as_u64()?.try_into().ok()?;
-    Some((text(&item["span"]["filename"]).to_owned(), line))
+fn examples(item: &Json) -> Vec<Name> {
+    let strings = STRING
+        .iter()
+        .flat_map(|it| it.captures_iter(text(&item["docs"])));
+    strings.map(|it| it[1].into()).take(16).collect()
 }

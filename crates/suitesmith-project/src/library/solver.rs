@@ -4,6 +4,19 @@ use super::items::{Impl, Library};
 use crate::syntax::{Bindings, Head, Ty};
 
 const MAX_DEPTH: u32 = 6;
+/// The standard traits that every stub has.
+pub(super) const STUB_TRAITS: &[&str] = &[
+    "Any",
+    "Clone",
+    "Debug",
+    "Default",
+    "RefUnwindSafe",
+    "Send",
+    "Sized",
+    "Sync",
+    "Unpin",
+    "UnwindSafe",
+];
 
 /// Ordered so that the minimum is "and" and the maximum is "or".
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,6 +79,7 @@ impl<'a> Solver<'a> {
             .map(|(_, _, answer)| answer)
             .max();
         let answer = match own {
+            _ if ty.head == Head::Stub => stub_has(ty, bound).into(),
             Some(Answer::Yes) => Answer::Yes,
             _ if self.library.is_local_trait(bound) => own.unwrap_or(Answer::No),
             _ => own.unwrap_or(Answer::No).max(inner.holds_in_std(ty, bound)),
@@ -234,6 +248,13 @@ impl<'a> Solver<'a> {
     }
 }
 
+/// Whether the bound is one of the stub's own traits, or one that all stubs have.
+fn stub_has(stub: &Ty, bound: &Ty) -> bool {
+    let arguments = |of: &Ty| Vec::from_iter(of.type_args().map(Ty::erased));
+    let is_it = |own: &Ty| own.head == bound.head && arguments(own) == arguments(bound);
+    stub.args.iter().any(is_it) || bound.std_name().is_some_and(|it| STUB_TRAITS.contains(&it))
+}
+
 /// The items of one of the standard library's lists.
 pub fn element(ty: &Ty) -> Option<&Ty> {
     let listed = matches!(
@@ -244,7 +265,7 @@ pub fn element(ty: &Ty) -> Option<&Ty> {
 }
 
 fn std_projection(ty: &Ty, name: &str) -> Option<Ty> {
-    if matches!(ty.head, Head::Dyn | Head::Impl) {
+    if matches!(ty.head, Head::Dyn | Head::Impl | Head::Stub) {
         return ty
             .args
             .iter()

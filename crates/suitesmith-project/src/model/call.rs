@@ -2,6 +2,7 @@
 
 use suitesmith_core::api::Kind;
 
+use crate::library::Visibility;
 use crate::syntax::{Expr, Name, Ty};
 
 #[derive(Debug, Clone)]
@@ -20,6 +21,9 @@ pub struct Call {
     pub guarded: Option<Expr>,
     /// Traits that must be in scope.
     pub traits: Vec<Name>,
+    /// The [helpers](crate::helpers) that it needs.
+    pub helpers: Vec<&'static str>,
+    pub visibility: Visibility,
     pub inputs: Vec<Input>,
     pub output: Ty,
     pub outlives: Vec<(Name, Name)>,
@@ -44,8 +48,10 @@ pub struct Input {
 pub enum Role {
     /// Code of the crate, to be tested.
     Target,
-    /// Sets a test up.
+    /// Makes a value, or looks at one.
     Helper,
+    /// Makes what a test needs by code that is not under test. If that fails, the test is at fault.
+    SetUp,
     /// Lends a vector as a slice, or a `String` as a `str`.
     Lend,
     /// Takes the content out of the variant at this position.
@@ -92,6 +98,8 @@ impl Call {
             code,
             guarded: None,
             traits: Vec::new(),
+            helpers: Vec::new(),
+            visibility: Visibility::Public,
             inputs: names
                 .zip(inputs)
                 .map(|(name, ty)| Input::new(name, ty))
@@ -121,6 +129,11 @@ impl Call {
         Self { role, ..self }
     }
 
+    pub fn using(mut self, helper: &'static str) -> Self {
+        self.helpers.push(helper);
+        self
+    }
+
     pub fn observing(self, observer: Observer) -> Self {
         let observer = Some(observer);
         Self { observer, ..self }
@@ -136,6 +149,12 @@ impl Call {
             input.pinned = pinned;
         }
         self
+    }
+
+    /// The types of its inputs and its output, and all that is in them.
+    pub fn types(&self) -> impl Iterator<Item = &Ty> {
+        let inputs = self.inputs.iter().map(|it| &it.ty);
+        inputs.chain([&self.output]).flat_map(Ty::walk)
     }
 
     pub fn has_receiver(&self) -> bool {

@@ -20,6 +20,8 @@ pub struct Model {
     pub library: Arc<Library>,
     pub types: Vec<Type>,
     pub operations: Vec<Callee>,
+    /// Calls of dependencies, of which a few become operations where a type needs them.
+    pub makers: Vec<Call>,
     /// For each item that has lost a way to be called, why.
     pub refusals: BTreeMap<String, String>,
     /// The id of each type, with its lifetimes erased.
@@ -86,6 +88,14 @@ impl Model {
     pub fn is_plain(&self, ty: &Ty) -> bool {
         let id = self.ids.get(&ty.erased());
         id.is_some_and(|id| self.is_plain_within(*id, &mut Vec::new()))
+    }
+
+    /// Whether a test can make every value of the type that matters as a literal.
+    pub fn is_all_literals(&self, ty: &Ty) -> bool {
+        let mut parts = Vec::new();
+        let id = self.ids.get(&ty.erased());
+        id.is_some_and(|id| self.is_plain_within(*id, &mut parts))
+            && !parts.iter().any(|it| self.ty(*it).core.partial)
     }
 
     /// Whether anything of the type's values can be read back.

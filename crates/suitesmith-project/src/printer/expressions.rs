@@ -41,6 +41,8 @@ impl Printer<'_> {
             Node::Field(name) => format!("{}.{name}", owner()),
             Node::Index => format!("{}[{}]", owner(), any(1)),
             Node::Try => format!("{}?", owner()),
+            Node::Await => format!("{}.await", owner()),
+            Node::Json { path, .. } => format!("{}!({})", (self.name)(path), self.json(expr)),
             Node::Unary(operator) => format!("{operator}{}", arg(0, Precedence::Unary)),
             Node::Binary(range @ (".." | "..=")) => {
                 format!(
@@ -87,6 +89,26 @@ impl Printer<'_> {
                     arms.join(", ")
                 )
             }
+        }
+    }
+
+    /// What stands inside `json!`, where values that nest need no macro of their own.
+    fn json(self, expr: &Expr) -> String {
+        let list =
+            |array: &Expr| Vec::from_iter(array.args.iter().map(|it| self.json(it))).join(", ");
+        match (&expr.node, &expr.args[..]) {
+            (
+                Node::Json {
+                    is_object: true, ..
+                },
+                [pairs],
+            ) if pairs.node == Node::Vec => {
+                format!("{{{}}}", list(&pairs.args[0]))
+            }
+            (Node::Json { .. } | Node::Vec, [content]) => self.json(content),
+            (Node::Array, _) => format!("[{}]", list(expr)),
+            (Node::Tuple, [key, value]) => format!("{}: {}", self.expr(key), self.json(value)),
+            _ => self.expr(expr),
         }
     }
 }

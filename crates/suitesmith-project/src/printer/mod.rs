@@ -2,9 +2,12 @@
 //! is written.
 
 mod expressions;
+mod stubs;
 mod types;
 
 use std::cell::RefCell;
+
+pub use stubs::UNSCRIPTED;
 
 use crate::library::Library;
 use crate::syntax::last_segment;
@@ -42,7 +45,10 @@ impl<'a> Printer<'a> {
 
     /// For code that imports nothing.
     pub fn absolute(library: &'a Library) -> Self {
-        Self::new(library, &|path| format!("::{path}"))
+        Self::new(library, &|path| match path.starts_with("crate::") {
+            true => path.to_owned(),
+            false => format!("::{path}"),
+        })
     }
 
     /// The same, for the types under which the worker stores values.
@@ -52,6 +58,10 @@ impl<'a> Printer<'a> {
             lifetimes: true,
             ..self
         }
+    }
+
+    pub fn path(self, path: &str) -> String {
+        (self.name)(path)
     }
 
     /// Each path that `print` names.

@@ -1,6 +1,7 @@
 //! Types as Rust source.
 
 use super::Printer;
+use crate::library::Stub;
 use crate::syntax::{Bindings, Head, Ty};
 
 impl Printer<'_> {
@@ -17,13 +18,17 @@ impl Printer<'_> {
             | Head::Parameter(name)
             | Head::Const(name) => name.to_string(),
             Head::Bounded(name, ..) => name.to_string(),
-            Head::Unsupported(name) => (*name).to_owned(),
+            Head::Unsupported(name) | Head::Helper(name) => (*name).to_owned(),
+            Head::Sampled(_) | Head::OneOf(_) => self.ty(&Ty::str_ref()),
+            Head::Stub => Stub::name(ty),
             Head::Lifetime(_) => "'static".to_owned(),
             Head::Reference { mutable } => {
                 let lifetime = if self.lifetimes { "'static " } else { "" };
                 let mutable = if *mutable { "mut " } else { "" };
                 match ty.args[1].head {
-                    Head::Dyn => format!("&{lifetime}{mutable}({})", arg(1)),
+                    Head::Dyn if ty.args[1].args.len() > 1 || self.lifetimes => {
+                        format!("&{lifetime}{mutable}({})", arg(1))
+                    }
                     _ => format!("&{lifetime}{mutable}{}", arg(1)),
                 }
             }
@@ -49,6 +54,7 @@ impl Printer<'_> {
     pub(super) fn qualifier(self, ty: &Ty) -> String {
         match &ty.head {
             Head::Named(path) => self.named(path, ty, "::"),
+            Head::Helper(_) | Head::Stub => self.ty(ty),
             _ if ty.is_scalar() => self.ty(ty),
             _ => format!("<{}>", self.ty(ty)),
         }
@@ -64,7 +70,7 @@ impl Printer<'_> {
 
     /// `joint` stands between the path and the arguments.
     fn named(self, path: &str, ty: &Ty, joint: &str) -> String {
-        let is_foreign = self.library.definition(ty).is_none() && ty.std_name().is_none();
+        let is_foreign = !self.library.is_own(ty) && ty.std_name().is_none();
         let mut aliases = self.library.aliases.iter();
         if let Some((alias, _)) = aliases.find(|(_, target)| is_foreign && target == ty) {
             return (self.name)(alias);

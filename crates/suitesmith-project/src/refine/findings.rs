@@ -11,6 +11,7 @@ use super::shrink::shrink;
 use crate::case::{Finding, FindingKind, weight};
 use crate::error::Error;
 use crate::execution::Workers;
+use crate::library::Visibility;
 use crate::oracle::{self, Verdict};
 use crate::run::{End, Job, Run};
 use crate::subject::Subject;
@@ -107,7 +108,9 @@ fn smallest(
     Ok(shrunk
         .into_iter()
         .map(|(test, run)| (parts::executed(&test, &run), run))
-        .filter(|(test, _)| subject.target(test).is_some())
+        .filter(|(test, _)| {
+            subject.target(test).is_some() && subject.visibility(test) != Visibility::Nowhere
+        })
         .collect())
 }
 

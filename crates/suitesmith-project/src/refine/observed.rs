@@ -6,9 +6,13 @@ use suitesmith_core::sequence::{Statement, Test, Variable, Variables};
 use suitesmith_core::sites::MutantId;
 
 use crate::case::{Assertion, Requirement, weight};
+use crate::library::Visibility;
 use crate::oracle::{self, Verdict};
 use crate::run::{End, Run, Step};
 use crate::subject::Subject;
+
+/// How many times dearer a test is for each module that it must stand in.
+const PRIVATE: usize = 8;
 
 #[derive(Debug, Clone)]
 pub(crate) struct ObservedTest {
@@ -20,6 +24,8 @@ pub(crate) struct ObservedTest {
     pub assertions: Vec<Option<Assertion>>,
     pub covers: Vec<Requirement>,
     pub kills: BTreeMap<MutantId, Difference>,
+    /// How many modules deep it must stand. An integration test has 0.
+    depth: usize,
 }
 
 /// How a run differs from the one that a test records.
@@ -49,7 +55,10 @@ impl ObservedTest {
             }
             _ => return None,
         };
-        let is_fit = run.skipped().is_empty() && subject.target(&test).is_some();
+        let visibility = subject.visibility(&test);
+        let is_fit = run.skipped().is_empty()
+            && subject.target(&test).is_some()
+            && visibility != Visibility::Nowhere;
         is_fit.then(|| Self {
             test,
             observers: Variables::default(),
@@ -57,6 +66,7 @@ impl ObservedTest {
             assertions,
             covers: Vec::new(),
             kills: BTreeMap::new(),
+            depth: visibility.module().map_or(0, |it| it.split("::").count()),
         })
     }
 
@@ -82,14 +92,15 @@ impl ObservedTest {
             .map(|(mutant, _)| *mutant)
     }
 
-    /// What it costs to read and to run.
+    /// What it costs to read, to run, and to mend after a refactoring.
     pub fn cost(&self) -> usize {
         let cost = |(variable, statement): (Variable, &Statement)| match statement {
             _ if self.observers.contains(variable) => 0,
             Statement::Primitive(_, value) => weight(value) / 2,
             Statement::Apply(..) => 16,
         };
-        16 + self.test.numbered().map(cost).sum::<usize>() + self.run.fuel as usize / 200
+        let own = 16 + self.test.numbered().map(cost).sum::<usize>() + self.run.fuel as usize / 200;
+        own * (1 + PRIVATE * self.depth)
     }
 
     /// The text that `#[should_panic]` looks for, if the test panics.
@@ -120,7 +131,7 @@ impl ObservedTest {
             .map(|(variable, _)| variable)
             .collect();
         let ends_alike = match (self.expected_panic(), &other.end) {
-            (_, End::NotRun) => return None,
+            (_, End::NotRun | End::WroteOutside | End::ReadOutside) => return None,
             (Some(expected), End::Panicked { message, .. }) => message.contains(expected),
             (expected, end) => expected.is_none() && *end == End::Completed,
         };

@@ -9,6 +9,7 @@ use super::observed::ObservedTest;
 use crate::model::Role;
 use crate::run::Step;
 use crate::subject::Subject;
+use crate::syntax::Head;
 
 /// How many ways to look at one value, at each step away from the test's own statements.
 const BREADTH: [usize; 4] = [10, 10, 3, 2];
@@ -175,8 +176,16 @@ impl<'a> Observers<'a> {
         let is_command = statement.operation().is_some_and(|it| {
             self.subject.call(it).output.is_unit() && self.subject.call(it).has_receiver()
         });
+        // A stub records its calls.
+        let is_stub = |position: usize| {
+            let call = statement.operation().map(|it| self.subject.call(it));
+            call.is_some_and(|it| {
+                it.observer.is_none() && it.inputs[position].ty.peeled().head == Head::Stub
+            })
+        };
         let changes = |(position, (_, access)): &(usize, (&Variable, &Access))| {
-            **access != Access::Move && (access.is_exclusive() || is_command && *position == 0)
+            **access != Access::Move
+                && (access.is_exclusive() || is_command && *position == 0 || is_stub(*position))
         };
         statement
             .arguments()
@@ -233,8 +242,11 @@ impl<'a> Observers<'a> {
         if operations.is_empty() || layered.depths.len() + operations.len() > MAX_STATEMENTS {
             return;
         }
+        // An observer must not move a test further into the crate.
+        let home = self.subject.visibility(&layered.test);
         let statements: Vec<Statement> = operations
             .iter()
+            .filter(|id| home.clone().and(&self.subject.call(**id).visibility) == home)
             .map(|id| Statement::apply(*id, [variable]))
             .collect();
         let test = layered.test.with_inserted(position, &statements);

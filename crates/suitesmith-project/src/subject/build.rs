@@ -1,50 +1,68 @@
 //! From a package to a subject.
 
-use std::fs;
 use std::path::Path;
 
 use suitesmith_core::sequence::Sequences;
-use suitesmith_core::sites::FunctionId;
 use suitesmith_runtime::wire::fact;
 
+use super::factories::Factories;
+use super::probed::Probed;
 use super::{Scope, Skipped, Subject, skipped};
-use crate::cargo::{Builder, Code, Package, Swap};
+use crate::cargo::{Builder, Package};
 use crate::discovery::discover;
-use crate::error::{Doing, Error};
+use crate::error::Error;
 use crate::files::lock;
-use crate::instrumented::Instrumented;
-use crate::library::{self, Library};
-use crate::memo::Memo;
-use crate::model::{Call, Model, Role};
+use crate::library::Reach;
+use crate::model::Model;
 use crate::parallel;
-use crate::process::Confinement;
 use crate::scratch::Scratch;
-use crate::worker::{self, Launcher};
+use crate::syntax::Head;
+use crate::worker::{self, Launcher, Machine};
+
+/// The dev-dependencies that tests use where the package has them.
+const USEFUL: &str = "async_trait serde_json tokio";
 
 impl Subject {
     /// Builds everything, or as much as has changed since the last build.
     pub fn build(package: &Package, scope: &Scope) -> Result<Self, Error> {
+        let subject = Self::build_even_if_idle(package, scope)?;
+        subject.check_callable(scope)?;
+        Ok(subject)
+    }
+
+    /// The same, but a crate with nothing to call is no error.
+    #[doc(hidden)]
+    pub fn build_even_if_idle(package: &Package, scope: &Scope) -> Result<Self, Error> {
         if cfg!(not(unix)) {
             return Err(Error::NeedsUnix);
         }
-        package.library()?;
-        let builder = Builder::for_guests(package)?;
+        let factories = Factories::of(package, scope)?;
+        let builder = builder(package, scope, factories.as_ref())?;
         let _locks = [lock(&package.directory())?, builder.lock()?];
         let probed = Probed::build(builder, scope)?;
+        let machine = Machine::new(package, &probed.instrumented.sources)?;
 
-        let discover = || Ok(discover(probed.library()?, &|item| scope.excludes(item)));
+        let discover = || {
+            let mut library = probed.library(scope.reach(), factories.as_ref())?;
+            library.surroundings.has_scratch = machine.confinement.has_scratch();
+            Ok(discover(library, &|item| scope.excludes(item)))
+        };
         let mut model = parallel::on_large_stack(discover)?;
         tracing::info!(
             calls = model.operations.len(),
             types = model.types.len(),
             "discovered"
         );
-        let confinement = Confinement::new();
-        scope.restrict(&mut model, confinement.is_complete(), |call| {
-            probed.reaches_io(call)
-        });
+        let is_confined = machine.confinement.is_complete();
+        scope.restrict(&mut model, is_confined, |call| probed.reaches_io(call));
         let scratch = Scratch::new(&package.directory())?;
-        let launcher = probed.link(&mut model, scratch.path(), confinement)?;
+        let launcher = link(
+            &probed,
+            &mut model,
+            factories.as_ref(),
+            scratch.path(),
+            machine,
+        )?;
 
         let faulty = |error| Error::Worker(format!("has a faulty model: {error}"));
         let api = model.api().map_err(faulty)?;
@@ -53,13 +71,6 @@ impl Subject {
         skipped.extend(skipped::hidden_from_rustdoc(
             &probed.instrumented.sources.files,
         ));
-        if sequences.targets().is_empty() {
-            let reasons = skipped.iter().take(10).map(Skipped::to_string);
-            return Err(Error::NothingCallable {
-                package: package.name().to_owned(),
-                reasons: scope.reason().into_iter().chain(reasons).collect(),
-            });
-        }
         let calls = model.operations.iter().map(|it| &it.call);
         Ok(Self {
             package: package.clone(),
@@ -67,6 +78,7 @@ impl Subject {
             targets: sequences.targets().to_vec(),
             builder: probed.builder,
             instrumented: probed.instrumented,
+            factories,
             model,
             api,
             launcher,
@@ -74,98 +86,64 @@ impl Subject {
             skipped,
         })
     }
-}
 
-/// The library, built with probes.
-struct Probed {
-    builder: Builder,
-    instrumented: Instrumented,
-    swap: Swap,
-    memo: Memo,
-}
-
-impl Probed {
-    fn build(builder: Builder, scope: &Scope) -> Result<Self, Error> {
-        let flavour = scope.flavour();
-        let mut instrumented = Instrumented::new(&builder, Code::Library, &scope.operators)?;
-        let memo = Memo::open(
-            &flavour.folder(&builder.package),
-            &instrumented.survey.stamp,
-        )?;
-        let mut swap = instrumented.swap(&builder, flavour, None)?;
-        instrumented.compile(&builder, Code::Library, &mut swap, &memo)?;
-        Ok(Self {
-            builder,
-            instrumented,
-            swap,
-            memo,
+    /// Fails, with the reasons, if a test can call nothing.
+    #[doc(hidden)]
+    pub fn check_callable(&self, scope: &Scope) -> Result<(), Error> {
+        if !self.targets.is_empty() {
+            return Ok(());
+        }
+        let reasons = self.skipped.iter().take(10).map(Skipped::to_string);
+        Err(Error::NothingCallable {
+            package: self.package.name().to_owned(),
+            reasons: scope.reason().into_iter().chain(reasons).collect(),
         })
     }
+}
 
-    /// What the library declares.
-    fn library(&self) -> Result<Library, Error> {
-        let mut library = self.describe(false)?;
-        // rustdoc leaves out the impls of a type that has no public path.
-        let nameless = library.nameless_results();
-        if !nameless.is_empty() {
-            let impls = self.describe(true)?.impls.into_iter();
-            library
-                .impls
-                .extend(impls.filter(|it| nameless.contains(&it.subject.head)));
-        }
-        Ok(library)
+fn builder(
+    package: &Package,
+    scope: &Scope,
+    factories: Option<&Factories>,
+) -> Result<Builder, Error> {
+    if scope.binary.is_none() {
+        package.library()?;
     }
+    let mut text = format!("{USEFUL} {}", factories.map_or("", |it| &it.text));
+    // Tests inside a crate are compiled together with its own.
+    if scope.reach() != Reach::Public {
+        text += &package.text_of_tests().unwrap_or_default();
+    }
+    let mut builder = Builder::for_guests(package, &text)?;
+    builder.binary.clone_from(&scope.binary);
+    Ok(builder)
+}
 
-    fn describe(&self, with_private: bool) -> Result<Library, Error> {
-        let key = ["description", &with_private.to_string()];
-        let file = match self.memo.get(&key) {
-            Some(file) => file,
-            None => self
-                .builder
-                .describe(&self.memo.folder(&key), with_private)?,
-        };
-        self.memo.put(&key, &file)?;
-        library::read(&fs::read(&file).doing("read", &file)?)
+/// Builds the worker, and completes `model` with what the compiler knows of its types.
+fn link(
+    probed: &Probed,
+    model: &mut Model,
+    factories: Option<&Factories>,
+    scratch: &Path,
+    machine: Machine,
+) -> Result<Launcher, Error> {
+    let layout = probed.instrumented.layout();
+    let mut head = probed.declaration(&model.library.name);
+    head.extend(factories.map(Factories::for_worker));
+    let launch = worker::compile(
+        model,
+        layout,
+        &head,
+        &probed.builder,
+        &probed.swap,
+        &probed.memo,
+    )?;
+    let launcher = Launcher::new(&launch.copied_to(scratch)?, layout, machine);
+    for (ty, facts) in model.types.iter_mut().zip(launcher.facts()?) {
+        // A stub is passed as a clone, which shares its script and its record of calls.
+        ty.core.copy = facts & fact::COPY != 0 || ty.ty.head == Head::Stub;
+        ty.core.needs_drop = facts & fact::NEEDS_DROP != 0 && !ty.core.copy;
+        ty.comparable = facts & fact::COMPARABLE != 0;
     }
-
-    /// Builds the worker, and completes `model` with what the compiler knows of its types.
-    fn link(
-        &self,
-        model: &mut Model,
-        scratch: &Path,
-        confinement: Confinement,
-    ) -> Result<Launcher, Error> {
-        let layout = self.instrumented.layout();
-        let launch = worker::compile(model, layout, &self.builder, &self.swap, &self.memo)?;
-        let launcher = Launcher::new(&launch.copied_to(scratch)?, layout, confinement)?;
-        for (ty, facts) in model.types.iter_mut().zip(launcher.facts()?) {
-            ty.core.copy = facts & fact::COPY != 0;
-            ty.core.needs_drop = facts & fact::NEEDS_DROP != 0;
-            ty.comparable = facts & fact::COMPARABLE != 0;
-        }
-        Ok(launcher)
-    }
-
-    /// The function whose signature rustdoc points at.
-    fn function(&self, call: &Call) -> Option<FunctionId> {
-        let location = call.location.as_ref();
-        let (file, line) = location.filter(|_| call.role == Role::Target)?;
-        let file = self.instrumented.sources.position(file)?;
-        let functions = (0..).zip(&self.instrumented.program.table().functions);
-        let mut around = functions.filter(|(_, it)| !it.is_macro && it.span.file as usize == file);
-        around
-            .find(|(_, it)| it.span.start.line == *line)
-            .map(|(id, _)| id)
-    }
-
-    /// A call of an unknown function may reach whatever any function does.
-    fn reaches_io(&self, call: &Call) -> bool {
-        let program = &self.instrumented.program;
-        match self.function(call) {
-            Some(function) => program.reaches_io(function),
-            None => {
-                (0..program.table().functions.len() as FunctionId).any(|it| program.reaches_io(it))
-            }
-        }
-    }
+    Ok(launcher)
 }

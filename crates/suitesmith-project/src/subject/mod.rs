@@ -1,7 +1,12 @@
 //! A library that is ready to be tested: built with probes, its API known, and its worker linked.
 
 mod build;
+mod declarations;
+mod factories;
+mod homes;
 mod lowering;
+mod probed;
+mod samples;
 mod scope;
 mod skipped;
 
@@ -13,6 +18,7 @@ use suitesmith_core::sequence::{Statement, Test};
 use suitesmith_core::sites::{FunctionId, Omission, SiteId, SiteTable, Unmeasured};
 use suitesmith_core::trace::Callable;
 
+pub(crate) use factories::{Factories, MODULE as FACTORIES};
 pub use scope::Scope;
 pub use skipped::Skipped;
 
@@ -22,12 +28,13 @@ use crate::model::{Call, Callee, Model, Role};
 use crate::scratch::Scratch;
 use crate::worker::Launcher;
 
-/// A package's library, built for generating tests. One build serves any number of searches.
+/// A package's library or one of its binaries, built for generating tests. One build serves any number of searches.
 #[derive(Debug)]
 pub struct Subject {
     pub(crate) package: Package,
     pub(crate) builder: Builder,
     pub(crate) instrumented: Instrumented,
+    pub(crate) factories: Option<Factories>,
     pub(crate) model: Model,
     pub(crate) api: Api,
     pub(crate) launcher: Launcher,
@@ -61,11 +68,12 @@ impl Subject {
         *self.functions.get(operation as usize)?
     }
 
-    /// The probed functions that a test can call directly, each once.
+    /// The probed, public functions that a test can call directly, each once.
     pub fn callables(&self) -> Vec<Callable> {
         let mut callables = Vec::new();
         for &id in &self.targets {
-            let Some(function) = self.function(id) else {
+            let is_public = self.call(id).visibility.module().is_none();
+            let Some(function) = self.function(id).filter(|_| is_public) else {
                 continue;
             };
             let fallible = self.is_fallible(id);
@@ -101,12 +109,12 @@ impl Subject {
 
     /// Whether generated tests run where they can change no file and make no connection.
     pub fn is_confined(&self) -> bool {
-        self.launcher.confinement.is_complete()
+        self.launcher.machine.confinement.is_complete()
     }
 
     /// If they do not, a sentence on what this system lacks.
     pub fn confinement_warning(&self) -> Option<&'static str> {
-        self.launcher.confinement.gap()
+        self.launcher.machine.confinement.gap()
     }
 
     /// Whether the file is one of the library's own.

@@ -1,9 +1,12 @@
 //! Which of a library's functions are tested.
 
+use std::path::PathBuf;
+
 use regex::Regex;
 use suitesmith_core::sites::Operator;
 
 use crate::cargo::Flavour;
+use crate::library::Reach;
 use crate::model::{Call, Model, Role};
 
 /// What to build a [`Subject`](super::Subject) for.
@@ -24,6 +27,12 @@ pub struct Scope {
     /// Whether to compile probes in, as is the default. Without them traces are empty and nothing
     /// limits a loop, so this serves only to measure what they cost.
     pub probes: bool,
+    /// Whether to test private items too, from modules inside the crate.
+    pub private: bool,
+    /// The binary to test in place of the library. All its items are private.
+    pub binary: Option<String>,
+    /// A test module whose public functions make arguments, from the package's folder.
+    pub factories: Option<PathBuf>,
 }
 
 impl Default for Scope {
@@ -32,8 +41,11 @@ impl Default for Scope {
             only: Vec::new(),
             exclude: Vec::new(),
             allow_io: false,
-            operators: Operator::ALL.to_vec(),
+            operators: Operator::KNOWN.to_vec(),
             probes: true,
+            private: false,
+            binary: None,
+            factories: None,
         }
     }
 }
@@ -42,8 +54,18 @@ impl Scope {
     pub(super) fn flavour(&self) -> Flavour {
         match (self.probes, self.operators.is_empty()) {
             (false, _) => Flavour::GenerateWithoutProbes,
+            _ if self.binary.is_some() => Flavour::GenerateBinary,
+            _ if self.private => Flavour::GeneratePrivate,
             (true, true) => Flavour::GenerateWithoutMutants,
             (true, false) => Flavour::Generate,
+        }
+    }
+
+    pub(super) fn reach(&self) -> Reach {
+        match (&self.binary, self.private) {
+            (Some(_), _) => Reach::Binary,
+            (None, true) => Reach::Private,
+            (None, false) => Reach::Public,
         }
     }
 

@@ -19,6 +19,13 @@ pub struct Skipped {
     pub reason: String,
 }
 
+impl Skipped {
+    #[doc(hidden)]
+    pub fn new(item: String, reason: String) -> Self {
+        Self { item, reason }
+    }
+}
+
 impl fmt::Display for Skipped {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}: {}", self.item, self.reason)

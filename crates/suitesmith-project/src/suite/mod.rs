@@ -1,16 +1,22 @@
 //! A finished suite, and the file that it goes to.
 
 mod destination;
+mod module;
 mod source;
+
+use std::path::PathBuf;
 
 use suitesmith_core::sequence::Test;
 use suitesmith_core::trace::Trace;
 
 pub use destination::Destination;
+pub use module::TestModule;
 pub use source::Source;
 
 use crate::case::{MAX_MERGED, TestCase, TestFile};
+use crate::declaration::Host;
 use crate::error::Error;
+use crate::library::Visibility;
 use crate::subject::{Skipped, Subject};
 use crate::verification;
 use crate::writer::Listing;
@@ -21,6 +27,8 @@ pub struct Suite<'a> {
     subject: &'a Subject,
     file: TestFile,
     dropped: Vec<Skipped>,
+    /// The folder of the integration tests, unless their file declares the factories already.
+    folder: Option<PathBuf>,
 }
 
 impl<'a> Suite<'a> {
@@ -30,6 +38,7 @@ impl<'a> Suite<'a> {
             subject,
             file,
             dropped,
+            folder: Some(subject.package.root().join("tests")),
         }
     }
 
@@ -70,8 +79,44 @@ impl<'a> Suite<'a> {
         &self.dropped
     }
 
-    /// The source, in the package's own format if rustfmt is installed.
+    /// The source of the integration tests, in the package's own format if rustfmt is installed.
     pub fn source(&self) -> Source {
-        Source::new(self.subject, &self.file)
+        let subject = self.subject;
+        let uses_factories = self
+            .file
+            .cases
+            .iter()
+            .any(|it| subject.visibility(&it.test) == Visibility::Outside);
+        let factories = subject
+            .factories
+            .as_ref()
+            .filter(|_| uses_factories)
+            .zip(self.folder.as_deref());
+        let head = factories.map(|(it, folder)| format!("\n{}", it.declaration(Some(folder))));
+        Source::new(
+            subject,
+            &self.file,
+            &Listing::new(subject, &self.file),
+            &None,
+            &head.unwrap_or_default(),
+        )
+    }
+
+    /// The tests that stand inside the crate.
+    #[doc(hidden)]
+    pub fn modules(&self) -> Vec<TestModule> {
+        let listing = Listing::new(self.subject, &self.file);
+        let mut hosts = Host::all(self.subject);
+        // Tests from an earlier run are replaced, even by none.
+        hosts
+            .retain(|it| listing.files.contains_key(&Some(it.module.clone())) || it.tests.exists());
+        let module = |host: Host| {
+            let home = Some(host.module.clone());
+            TestModule::new(
+                host,
+                Source::new(self.subject, &self.file, &listing, &home, ""),
+            )
+        };
+        hosts.into_iter().map(module).collect()
     }
 }

@@ -3,7 +3,8 @@ use std::process::{Command, Stdio};
 
 use crate::case::{Finding, TestFile};
 use crate::subject::Subject;
-use crate::writer::Listing;
+use crate::syntax::Name;
+use crate::writer::{Function, Listing};
 
 /// A suite as Rust source.
 #[derive(Debug, Clone)]
@@ -18,18 +19,32 @@ pub struct Source {
 }
 
 impl Source {
-    pub(super) fn new(subject: &Subject, file: &TestFile) -> Self {
-        let listing = Listing::new(subject, file);
-        let text = listing.text();
+    /// The file of the tests that stand in `home`, after `head`.
+    pub(super) fn new(
+        subject: &Subject,
+        file: &TestFile,
+        listing: &Listing,
+        home: &Option<Name>,
+        head: &str,
+    ) -> Self {
+        let text = listing.text(home);
+        // Attributes of the whole file must come first.
+        let end = if text.starts_with("#![") {
+            text.find('\n').map_or(0, |it| it + 1)
+        } else {
+            0
+        };
+        let text = [&text[..end], head, &text[end..]].concat();
         let text = formatted(subject, &text)
             .unwrap_or(text)
             .trim_start()
             .to_owned();
         let (mut statements, mut findings) = (Vec::new(), Vec::new());
-        for function in listing.functions {
+        let is_at_home = |it: &&Function| subject.home(&file.cases[it.cases[0]].test) == *home;
+        for function in listing.functions.iter().filter(is_at_home) {
             match file.cases[function.cases[0]].finding() {
                 Some(finding) => findings.push(Finding {
-                    test: function.name,
+                    test: function.name.clone(),
                     code: function.statements.join("\n"),
                     ..finding.clone()
                 }),

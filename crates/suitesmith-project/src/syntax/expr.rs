@@ -37,6 +37,13 @@ pub enum Node {
     /// Operand.
     Try,
     /// Operand.
+    Await,
+    /// Content. A call of the macro at this path, in which a `Vec` of pairs is an object if so marked.
+    Json {
+        path: Name,
+        is_object: bool,
+    },
+    /// Operand.
     Unary(&'static str),
     /// Left, right. Ranges and assignments are among them.
     Binary(&'static str),
@@ -126,7 +133,11 @@ impl Expr {
 
     /// A string literal. Whatever the text holds, it stays text.
     pub fn text(text: &str) -> Self {
-        Self::token(format!("{text:?}"))
+        let is_plain = |it: char| it == ' ' || it.is_ascii_graphic();
+        match text.matches('"').count() > 1 && text.chars().all(is_plain) && !text.contains("\"#") {
+            true => Self::token(format!("r#\"{text}\"#")),
+            false => Self::token(format!("{text:?}")),
+        }
     }
 
     pub fn full_range() -> Self {
@@ -178,6 +189,10 @@ impl Expr {
         self.under(Node::Try, [])
     }
 
+    pub fn awaited(self) -> Self {
+        self.under(Node::Await, [])
+    }
+
     pub fn unary(self, operator: &'static str) -> Self {
         self.under(Node::Unary(operator), [])
     }
@@ -198,11 +213,18 @@ impl Expr {
 
     /// The template with each hole filled.
     pub fn filled(&self, argument: &dyn Fn(usize, Passing) -> Self) -> Self {
-        if let Node::Hole(position, passing) = self.node {
-            return argument(position, passing);
-        }
-        let args = self.args.iter().map(|it| it.filled(argument));
-        Self::new(self.node.clone(), args).with_types(self.types.clone())
+        self.map(&|it| match it.node {
+            Node::Hole(position, passing) => Some(argument(position, passing)),
+            _ => None,
+        })
+    }
+
+    /// Rebuilds the tree, taking what `replace` gives in place of a whole subtree.
+    pub fn map(&self, replace: &dyn Fn(&Self) -> Option<Self>) -> Self {
+        replace(self).unwrap_or_else(|| {
+            let args = self.args.iter().map(|it| it.map(replace));
+            Self::new(self.node.clone(), args).with_types(self.types.clone())
+        })
     }
 
     pub fn contains(&self, node: &Node) -> bool {

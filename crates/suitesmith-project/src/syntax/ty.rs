@@ -23,6 +23,14 @@ pub enum Head {
     Primitive(Name),
     /// An integer that is drawn from a part of its range.
     Bounded(Name, i128, i128),
+    /// A `&str` that is mostly drawn from these samples, and then varied.
+    Sampled(Arc<[Name]>),
+    /// A `&str` that is always one of these.
+    OneOf(Arc<[Name]>),
+    /// A type that a file of tests declares among its helpers.
+    Helper(&'static str),
+    /// A struct that a file of tests declares to stand in for traits: those traits.
+    Stub,
     /// A type or trait by its public path: generic arguments, then any bindings.
     Named(Name),
     /// A type or trait that has no public path.
@@ -82,6 +90,19 @@ impl Ty {
 
     pub fn bounded(name: &str, min: i128, max: i128) -> Self {
         Self::leaf(Head::Bounded(name.into(), min, max))
+    }
+
+    pub fn sampled(samples: impl IntoIterator<Item = impl Into<Name>>) -> Self {
+        Self::leaf(Head::Sampled(samples.into_iter().map(Into::into).collect()))
+    }
+
+    pub fn option(&self) -> Self {
+        Self::std("option::Option", [self.clone()])
+    }
+
+    /// `name = self`, as an argument of a bound.
+    pub fn bound_to(&self, name: &str) -> Self {
+        Self::new(Head::Binding(name.into()), [self.clone()])
     }
 
     /// `_`.
@@ -150,6 +171,7 @@ impl Ty {
         match &self.head {
             Head::Named(path) | Head::Private(path) => last_segment(path),
             Head::Primitive(name) | Head::Bounded(name, ..) => name,
+            Head::Helper(name) => name,
             _ => "",
         }
     }
@@ -183,6 +205,11 @@ impl Ty {
             || matches!(self.std_name(), Some("Path" | "OsStr" | "CStr"))
     }
 
+    pub fn is_channel_end(&self) -> bool {
+        let is_named_so = self.name().ends_with("Sender") || self.name().ends_with("Receiver");
+        is_named_so && self.type_args().count() == 1
+    }
+
     /// What a reference points at, and whether mutably.
     pub fn referent(&self) -> Option<(&Ty, bool)> {
         match (&self.head, &self.args[..]) {
@@ -195,6 +222,14 @@ impl Ty {
     pub fn peeled(&self) -> &Ty {
         self.referent()
             .map_or(self, |(referent, _)| referent.peeled())
+    }
+
+    /// The value of an `Option` or a `Result`, or else this type.
+    pub fn success(&self) -> &Ty {
+        match (self.std_name(), self.first_arg()) {
+            (Some("Option" | "Result"), Some(value)) => value,
+            _ => self,
+        }
     }
 
     /// The arguments that are types or constants.

@@ -1,20 +1,24 @@
 //! A file of tests compiled against the untouched crate, and its confined runs.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::{self, Read, Seek};
+use std::path::Path;
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use serde::Deserialize;
 
-use crate::cargo::{Builder, Compiled, Diagnostic, Guest, GuestKind, Launch, expansions};
+use crate::cargo::{Builder, Compiled, Diagnostic, Guest, GuestKind, Launch, Overlay, expansions};
 use crate::case::TestFile;
+use crate::declaration::{self, Host};
 use crate::error::{Doing, Error};
 use crate::files::write_atomically;
+use crate::oracle::NO_RUNTIME;
 use crate::process::Group;
 use crate::subject::Subject;
-use crate::writer::{Line, Listing};
+use crate::writer::{Line, Listing, MODULE};
 
 pub(super) const WHAT: &str = "the generated tests";
 pub(super) const LIMIT: Duration = Duration::from_secs(20);
@@ -26,6 +30,13 @@ pub(super) struct CompiledTests<'a> {
     subject: &'a Subject,
     pub compiled: Compiled,
     pub listing: Listing,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Failure<'a> {
+    /// The line of the suite at which the test failed.
+    pub line: Option<&'a Line>,
+    pub lacks_runtime: bool,
 }
 
 /// What libtest says of one test, as JSON.
@@ -46,21 +57,20 @@ impl<'a> CompiledTests<'a> {
     ) -> Result<Self, Error> {
         let listing = Listing::new(subject, file);
         let root = &subject.scratch.path().join("suite").join(FILE);
-        // The file that a module joins declares the crate already.
-        let declaration = match (&file.module, subject.instrumented.survey.edition) {
-            (Some(_), 2015) => format!("extern crate {};", subject.model.library.name),
-            _ => String::new(),
+        let is_inside = listing.files.keys().any(Option::is_some);
+        let overlay = is_inside
+            .then(|| write_inside(subject, &listing, root))
+            .transpose()?;
+        let text = [HEADER, &listing.text(&None), &declarations(subject, file)].concat();
+        write_atomically(root, text)?;
+        let guest = Guest {
+            what: WHAT,
+            root,
+            kind,
+            overlay: overlay.as_ref(),
         };
-        write_atomically(root, format!("{HEADER}{}{declaration}", listing.text()))?;
         let _lock = builder.lock()?;
-        let compiled = builder.guest(
-            Guest {
-                what: WHAT,
-                root,
-                kind,
-            },
-            None,
-        )?;
+        let compiled = builder.guest(guest, None)?;
         Ok(Self {
             subject,
             compiled,
@@ -99,22 +109,28 @@ impl<'a> CompiledTests<'a> {
         self.listing.lines.get(number.checked_sub(2)?)
     }
 
-    /// The tests that began and did not pass, each with the line of the suite at which it failed.
+    /// Runs the tests of these names, and gives those that did not pass.
     pub fn run(
         &self,
-        arguments: &[&str],
+        names: &[&str],
+        flags: &[&str],
         limit: Duration,
         has_backtraces: bool,
-    ) -> Result<BTreeMap<String, Option<&Line>>, Error> {
+    ) -> Result<BTreeMap<String, Failure<'_>>, Error> {
         let unrun = |why: &str| Error::Worker(format!("cannot run {WHAT} ({why})"));
         let launch = self
             .compiled
             .launch
             .as_ref()
             .ok_or_else(|| unrun("not built"))?;
-        let ran = self.spawn(launch, arguments, limit, has_backtraces);
+        let ran = self.spawn(
+            launch,
+            &[&["--exact"], flags, names].concat(),
+            limit,
+            has_backtraces,
+        );
         let (status, output) = ran.doing("run", &launch.executable)?;
-        let mut failures = BTreeMap::new();
+        let (mut failures, mut has_run) = (BTreeMap::new(), false);
         // What a test prints past libtest may stand in front of an event.
         let events = output
             .lines()
@@ -127,15 +143,24 @@ impl<'a> CompiledTests<'a> {
         {
             let place = stdout.split_once(&format!("{FILE}:"));
             let line = place.and_then(|(_, rest)| self.line(rest.split(':').next()?.parse().ok()?));
+            let lacks_runtime = stdout.contains(NO_RUNTIME);
+            has_run = true;
             match event.as_str() {
                 "ok" | "ignored" => failures.remove(&name),
-                _ => failures.insert(name, line),
+                _ => failures.insert(
+                    name,
+                    Failure {
+                        line,
+                        lacks_runtime,
+                    },
+                ),
             };
         }
         match status {
             Some(status) if !status.success() && failures.is_empty() => {
                 Err(unrun(&status.to_string()))
             }
+            _ if !has_run => Err(unrun("libtest does not know their names")),
             _ => Ok(failures),
         }
     }
@@ -156,11 +181,50 @@ impl<'a> CompiledTests<'a> {
         command.env("RUST_LIB_BACKTRACE", u8::from(has_backtraces).to_string());
         command.env_remove("RUST_TEST_NOCAPTURE");
         command.stderr(Stdio::null()).stdout(output.try_clone()?);
-        self.subject.launcher.confinement.apply(&mut command)?;
+        let machine = &self.subject.launcher.machine;
+        command.env("TMPDIR", machine.folder());
+        machine.confinement.apply(&mut command)?;
         let status = Group::spawn(&mut command)?.wait(limit)?;
         let mut bytes = Vec::new();
         output.rewind()?;
         output.read_to_end(&mut bytes)?;
         Ok((status, String::from_utf8_lossy(&bytes).into_owned()))
     }
+}
+
+/// What the real file declares at its top.
+fn declarations(subject: &Subject, file: &TestFile) -> String {
+    let mut text = String::from_iter(subject.factories.iter().map(|it| it.declaration(None)));
+    // The file that a module joins declares the crate already.
+    if file.module.is_some() && subject.instrumented.survey.edition == 2015 {
+        text += &format!("extern crate {};", subject.model.library.name);
+    }
+    text
+}
+
+/// The crate with each module of tests in its place. Their files lie beside `root`, and are padded
+/// so that a line has the same number as in the listing.
+fn write_inside(subject: &Subject, listing: &Listing, root: &Path) -> Result<Overlay, Error> {
+    let (mut files, mut texts) = (Vec::new(), Vec::new());
+    for (number, host) in Host::all(subject).into_iter().enumerate() {
+        let home = Some(host.module);
+        let tests = root.with_file_name(number.to_string()).join(FILE);
+        let padding = "\n".repeat(listing.files.get(&home).map_or(0, |it| it.start));
+        write_atomically(&tests, [HEADER, &padding, &listing.text(&home)].concat())?;
+        let source = fs::read_to_string(&host.file).doing("read", &host.file)?;
+        let source = source.replace(&format!("mod {MODULE};"), "mod suitesmith_replaced {}");
+        texts.push(declaration::appended(
+            &source,
+            &declaration::line(Some(&tests)),
+        ));
+        files.push(host.file);
+    }
+    let sources = &subject.instrumented.sources;
+    let overlay = Overlay::new(
+        &subject.package,
+        &files,
+        &[&sources.paths[..], &sources.others].concat(),
+    )?;
+    overlay.write(&texts)?;
+    Ok(overlay)
 }

@@ -78,7 +78,7 @@ fn passing(
         let file = TestFile::new(tried.iter().map(|it| cases[*it].clone()).collect());
         let compiled = match CompiledTests::new(subject, &file, builder, GuestKind::Tests) {
             // A crate may well refuse to build without some feature.
-            Err(Error::Build { .. }) => return Ok(BTreeSet::new()),
+            Err(Error::Build { .. } | Error::Compile { .. }) => return Ok(BTreeSet::new()),
             result => result?,
         };
         let mut failed = Vec::from_iter(compiled.errors().into_keys());
@@ -89,7 +89,7 @@ fn passing(
             .filter(|_| compiled.is_built())
         {
             if !compiled
-                .run(&["--exact", &function.name], LIMIT, false)?
+                .run(&[&function.name], &[], LIMIT, false)?
                 .is_empty()
             {
                 failed.extend(&function.cases);

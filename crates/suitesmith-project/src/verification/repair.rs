@@ -39,7 +39,7 @@ pub(super) fn repair(subject: &Subject, file: &mut TestFile) -> Result<Vec<Skipp
         builds: 0,
         sound: BTreeSet::new(),
     };
-    while std::mem::take(&mut repair.is_changed) {
+    while std::mem::take(&mut repair.is_changed) && !repair.file.cases.is_empty() {
         repair.round()?;
     }
     Ok(repair.dropped)
@@ -137,27 +137,32 @@ impl Repair<'_> {
     }
 
     /// Runs each function in a process of its own, unless it did as it should in an earlier round.
-    /// Gives the arguments that skip those which fail.
+    /// Gives the names of those that pass.
     fn run_alone<'c>(&mut self, compiled: &'c CompiledTests<'_>) -> Result<Vec<&'c str>, Error> {
-        let untried = compiled
-            .listing
-            .functions
+        let functions = &compiled.listing.functions;
+        let is_finding = |it: &Function| self.file.cases[it.cases[0]].finding().is_some();
+        let mut passing = Vec::from_iter(
+            functions
+                .iter()
+                .filter(|it| !is_finding(it))
+                .map(|it| &*it.name),
+        );
+        let untried = functions
             .iter()
             .filter(|it| !self.sound.contains(&it.statements));
-        let untried = Vec::from_iter(
-            untried.map(|it| (it, self.file.cases[it.cases[0]].finding().is_some())),
-        );
+        let untried = Vec::from_iter(untried.map(|it| (it, is_finding(it))));
         let run = |(): &mut (), (function, is_finding): &(&Function, bool)| match is_finding {
-            true => compiled.run(&["--ignored", "--exact", &function.name], HANG, false),
-            false => compiled.run(&["--exact", &function.name], LIMIT, false),
+            true => compiled.run(&[&function.name], &["--ignored"], HANG, false),
+            false => compiled.run(&[&function.name], &[], LIMIT, false),
         };
         let failures = parallel::map(self.subject.package.jobs(), &untried, || Ok(()), run)?;
-        let mut skips = Vec::new();
         for ((function, is_finding), failures) in untried.into_iter().zip(failures) {
-            match (failures.into_values().next(), is_finding) {
-                (Some(line), false) => {
-                    skips.extend(["--skip", &function.name]);
-                    self.mend_failure(function, line, "fails on the untouched crate");
+            let failure = failures.into_values().next();
+            passing.retain(|it| failure.is_none() || *it != function.name);
+            match (failure, is_finding) {
+                (Some(failure), _) if failure.lacks_runtime => self.add_runtime(function),
+                (Some(failure), false) => {
+                    self.mend_failure(function, failure.line, "fails on the untouched crate")
                 }
                 (None, true) => self.lose(
                     &function.cases,
@@ -166,27 +171,39 @@ impl Repair<'_> {
                 _ => _ = self.sound.insert(function.statements.clone()),
             }
         }
-        Ok(skips)
+        Ok(passing)
     }
 
     fn run(&mut self, compiled: &CompiledTests<'_>) -> Result<(), Error> {
-        let mut skips = self.run_alone(compiled)?;
+        let mut passing = self.run_alone(compiled)?;
         let started = Instant::now();
         for seed in (0..SHUFFLES).take_while(|_| started.elapsed() < SHUFFLE_TIME) {
-            let (order, threads) = (
-                format!("--shuffle-seed={seed}"),
-                format!("--test-threads={}", 1 + seed % 4),
-            );
-            let arguments = [&["--exact", &order, &threads], &skips[..]].concat();
-            let failures = compiled.run(&arguments, LIMIT, seed % 8 == 1)?;
+            if passing.is_empty() {
+                break;
+            }
+            let order = format!("--shuffle-seed={seed}");
+            let threads = format!("--test-threads={}", 1 + seed % 4);
+            let failures = compiled.run(&passing, &[&order, &threads], LIMIT, seed % 8 == 1)?;
+            passing.retain(|it| !failures.contains_key(*it));
             for function in &compiled.listing.functions {
-                if let Some(&line) = failures.get(&function.name) {
-                    skips.extend(["--skip", &function.name]);
-                    self.mend_failure(function, line, "is flaky");
+                if let Some(failure) = failures.get(&function.name) {
+                    self.mend_failure(function, failure.line, "is flaky");
                 }
             }
         }
         Ok(())
+    }
+
+    fn add_runtime(&mut self, function: &Function) {
+        self.is_changed = true;
+        for &position in &function.cases {
+            if std::mem::replace(&mut self.file.cases[position].repairs.needs_runtime, true) {
+                self.lose(
+                    &[position],
+                    "a test needs a runtime that the package's features lack",
+                );
+            }
+        }
     }
 
     fn mend_failure(&mut self, function: &Function, line: Option<&Line>, fault: &str) {

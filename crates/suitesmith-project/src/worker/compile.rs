@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use suitesmith_core::api::{Form, TypeId};
 use suitesmith_runtime::record::Layout;
 
-use super::source::{self, Part};
+use super::source;
+use super::values::Part;
 use crate::cargo::{Builder, Compiled, Guest, GuestKind, Launch, Swap, expansions, rendered};
 use crate::error::Error;
 use crate::files::write_atomically;
 use crate::memo::Memo;
-use crate::model::{Model, Shape};
+use crate::model::{Callee, Model, Role, Shape};
 
 const WHAT: &str = "the worker";
 const FILE: &str = "suitesmith_worker.rs";
@@ -19,13 +20,14 @@ const FILE: &str = "suitesmith_worker.rs";
 pub(crate) fn compile(
     model: &mut Model,
     layout: Layout,
+    head: &str,
     builder: &Builder,
     swap: &Swap,
     memo: &Memo,
 ) -> Result<Launch, Error> {
     let mut refused = BTreeSet::new();
     loop {
-        let lines = source::write(model, layout, &refused);
+        let lines = source::write(model, layout, head, &refused);
         let source: String = lines.iter().flat_map(|(_, text)| [text, "\n"]).collect();
         let compiled = attempt(&source, builder, swap, memo)?;
         if let Some(launch) = compiled.launch {
@@ -59,7 +61,7 @@ pub(crate) fn compile(
         refused.extend(
             blamed
                 .into_keys()
-                .filter(|line| !matches!(line, Part::Operation(_))),
+                .filter(|line| !matches!(line, Part::Operation(_) | Part::Variant(..))),
         );
     }
 }
@@ -75,6 +77,7 @@ fn attempt(source: &str, builder: &Builder, swap: &Swap, memo: &Memo) -> Result<
         what: WHAT,
         root: &root,
         kind: GuestKind::Program,
+        overlay: None,
     };
     let mut compiled = builder.guest(guest, Some(swap))?;
     // The worker gets no other variable, and these may hold secrets.
@@ -108,4 +111,26 @@ fn retreat(model: &mut Model, blamed: &BTreeMap<Part, &str>) {
             .find_map(|line| blamed.get(&line))
             .map(|message| format!("our call does not compile: {message}"))
     });
+    for part in blamed.keys().rev() {
+        if let Part::Variant(ty, position) = *part {
+            remove_variant(model, ty, position);
+        }
+    }
+}
+
+/// rustdoc shows a variant that is there only under `cfg(doc)`.
+fn remove_variant(model: &mut Model, id: TypeId, position: u32) {
+    let ty = &mut model.types[id as usize];
+    if let (Shape::Variants(all), Form::Variants(forms)) = (&mut ty.shape, &mut ty.core.form) {
+        all.remove(position as usize);
+        forms.remove(position as usize);
+    }
+    let takes_it = |it: &Callee| it.core.parameters.first().is_some_and(|it| it.ty == id);
+    model
+        .remove(|_, it| (takes_it(it) && it.call.role == Role::Unwrap(position)).then(String::new));
+    for operation in model.operations.iter_mut().filter(|it| takes_it(it)) {
+        if let Role::Unwrap(later) = &mut operation.call.role {
+            *later -= u32::from(*later > position);
+        }
+    }
 }

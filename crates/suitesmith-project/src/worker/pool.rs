@@ -67,9 +67,9 @@ impl<'a> Pool<'a> {
         pool
     }
 
-    /// The same, and errors capture a backtrace.
-    pub fn with_backtraces(mut self) -> Self {
-        self.setup.has_backtraces = true;
+    /// The same, as if on another machine.
+    pub fn elsewhere(mut self) -> Self {
+        self.setup.is_elsewhere = true;
         self
     }
 
@@ -102,6 +102,10 @@ impl<'a> Pool<'a> {
                 return Err(Error::Worker("keeps dying between tests".to_owned()));
             }
         }
+        batch
+            .runs
+            .iter_mut()
+            .for_each(|run| self.launcher.machine.redact(run));
         Ok(batch.runs)
     }
 

@@ -2,14 +2,15 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
 use suitesmith_runtime::record::{self, Layout};
-use suitesmith_runtime::wire::{self, progress};
+use suitesmith_runtime::wire::{self, progress, variable};
+use tempfile::TempDir;
 
-use super::codec;
+use super::{Machine, codec};
 use crate::cargo::Launch;
 use crate::error::{Doing, Error};
 use crate::process::socket::{self, Socket};
@@ -22,23 +23,34 @@ const TICK: Duration = Duration::from_millis(100);
 const PATIENCE: u32 = 7;
 const PATIENCE_AT_START: u32 = 300;
 
+/// The environment of a second opinion. Most machines set most of these, each in its own way.
+const ELSEWHERE: [(&str, &str); 10] = [
+    (variable::ELSEWHERE, "1"),
+    ("RUST_LIB_BACKTRACE", "1"),
+    ("COLORTERM", "truecolor"),
+    ("COLUMNS", "57"),
+    ("LANG", "de_DE.UTF-8"),
+    ("PATH", "/elsewhere"),
+    ("SHELL", "/elsewhere/sh"),
+    ("TERM", "xterm-256color"),
+    ("TZ", "XYZ-5:30"),
+    ("USER", "other"),
+];
+
 #[derive(Debug)]
 pub(crate) struct Launcher {
     executable: PathBuf,
-    /// An empty one, and with an empty environment: a test that depends on either then fails
-    /// verification, which has the user's.
-    directory: PathBuf,
     library_path: Vec<(String, String)>,
     pub layout: Layout,
-    pub confinement: Confinement,
+    pub machine: Machine,
 }
 
 /// How one worker's process differs from the usual.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Setup {
     pub has_fixed_addresses: bool,
-    /// Whether errors capture a backtrace, as they do for a user who has asked for that.
-    pub has_backtraces: bool,
+    /// Whether it seems to run on another machine, with a terminal and with backtraces on.
+    pub is_elsewhere: bool,
 }
 
 pub(super) struct Worker {
@@ -49,6 +61,7 @@ pub(super) struct Worker {
     /// How many tests it had begun before the last request.
     begun: u64,
     pub response: Vec<u8>,
+    _folder: TempDir,
 }
 
 /// The worker is gone.
@@ -59,17 +72,13 @@ pub(super) struct Death {
 }
 
 impl Launcher {
-    pub fn new(launch: &Launch, layout: Layout, confinement: Confinement) -> Result<Self, Error> {
-        let executable = launch.executable.clone();
-        let directory = executable.with_file_name("empty");
-        fs::create_dir_all(&directory).doing("create", &directory)?;
-        Ok(Self {
-            executable,
-            directory,
+    pub fn new(launch: &Launch, layout: Layout, machine: Machine) -> Self {
+        Self {
+            executable: launch.executable.clone(),
             library_path: launch.library_path().collect(),
             layout,
-            confinement,
-        })
+            machine,
+        }
     }
 
     /// What the compiler knows about each type.
@@ -87,11 +96,32 @@ impl Launcher {
         errors
             .rewind()
             .and_then(|()| errors.take(2000).read_to_end(&mut said))
-            .doing("read", &self.directory)?;
+            .doing("read", &self.executable)?;
         Err(Error::Worker(format!(
             "does not start ({status})\n{}",
             String::from_utf8_lossy(&said)
         )))
+    }
+
+    /// A worker has an empty folder and none of the user's variables. A test that depends on
+    /// either then fails verification, which has the user's.
+    fn command(&self, setup: Setup, folder: &Path) -> io::Result<Command> {
+        let [empty, temporary] = ["empty", "tmp"].map(|it| folder.join(it));
+        fs::create_dir(&empty)?;
+        fs::create_dir(&temporary)?;
+        let mut command = Command::new(&self.executable);
+        command
+            .current_dir(&empty)
+            .env_clear()
+            .envs(self.library_path.iter().cloned());
+        command.env("HOME", &empty).env("TMPDIR", temporary);
+        if self.machine.confinement.can_guard() {
+            command.env(variable::WORKSPACE, &self.machine.workspace);
+        }
+        if setup.is_elsewhere {
+            command.arg("--elsewhere").envs(ELSEWHERE);
+        }
+        Ok(command)
     }
 
     fn spawn(&self, setup: Setup) -> io::Result<(Worker, File)> {
@@ -100,20 +130,22 @@ impl Launcher {
         // Written out, since a hole that a full disk cannot fill would kill the worker later.
         let (mut memory, errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
         memory.write_all(&vec![0; progress::BYTES + self.layout.bytes()])?;
-        let mut command = Command::new(&self.executable);
-        command
-            .current_dir(&self.directory)
-            .env_clear()
-            .envs(self.library_path.iter().cloned());
+        let folder = tempfile::Builder::new()
+            .prefix(if setup.is_elsewhere {
+                "elsewhere"
+            } else {
+                "here"
+            })
+            .tempdir_in(self.machine.folder())?;
+        let mut command = self.command(setup, folder.path())?;
         command
             .stdin(theirs)
             .stdout(memory.try_clone()?)
             .stderr(errors.try_clone()?);
-        command.envs(setup.has_backtraces.then_some(("RUST_LIB_BACKTRACE", "1")));
         if setup.has_fixed_addresses {
             fix_addresses(&mut command);
         }
-        self.confinement.apply(&mut command)?;
+        self.machine.confinement.apply(&mut command)?;
         let (group, socket) = (
             Group::spawn(&mut command)?,
             BufReader::with_capacity(1 << 17, ours),
@@ -126,6 +158,7 @@ impl Launcher {
                 layout: self.layout,
                 begun: 0,
                 response: Vec::new(),
+                _folder: folder,
             },
             errors,
         ))

@@ -25,6 +25,8 @@ pub(super) struct Body {
     pub lines: Vec<(Stmt, Option<Variable>)>,
     /// Whether it needs a 64-bit `usize`.
     pub is_wide: bool,
+    /// Whether it runs on tokio.
+    pub is_async: bool,
 }
 
 /// One place at which a variable is passed.
@@ -77,6 +79,10 @@ pub(super) fn write(subject: &Subject, case: &TestCase) -> Body {
     }
     Body {
         is_wide: writer.literals.is_wide.get(),
+        is_async: case.repairs.needs_runtime
+            || subject
+                .calls(&case.test)
+                .any(|it| it.code.contains(&Node::Await)),
         lines: writer.lines,
     }
 }
@@ -158,6 +164,7 @@ impl<'a> Writer<'a> {
     fn apply(&mut self, variable: Variable, operation: OperationId, arguments: &[Variable]) {
         let (call, statement) = (self.subject.call(operation), usize::from(variable));
         self.make_way(statement, arguments);
+        self.drop_other_end(call, arguments);
         let expr = call.code.filled(
             &|position, passing| match self.use_at(statement, position) {
                 Some(at) => self.argument(arguments[position], passing, &at),
@@ -204,6 +211,28 @@ impl<'a> Writer<'a> {
         self.lines.extend(drops.map(|it| (Stmt::Expr(it), None)));
     }
 
+    /// To take one end out of a channel's pair closes the other, as it does in the worker.
+    fn drop_other_end(&mut self, call: &Call, arguments: &[Variable]) {
+        let (Node::Field(taken), [pair], [input]) = (&call.code.node, arguments, &call.inputs[..])
+        else {
+            return;
+        };
+        let Some(pair) = self
+            .names
+            .get(pair)
+            .filter(|_| input.ty.head == Head::Tuple)
+        else {
+            return;
+        };
+        for (position, end) in input.ty.args.iter().enumerate() {
+            if end.is_channel_end() && position.to_string() != *taken {
+                let other = Expr::token(pair).field(&position.to_string());
+                self.lines
+                    .push((Stmt::Expr(Expr::token("drop").call([other])), None));
+            }
+        }
+    }
+
     /// Whether `assert_eq!` could show both sides of a comparison.
     fn is_printable(&self, operation: OperationId) -> bool {
         let model = &self.subject.model;
@@ -221,7 +250,16 @@ impl<'a> Writer<'a> {
         let reads_well = is_short
             || expr.borrowed().is_some()
             || matches!(at.call.role, Role::Unwrap(_) | Role::Collect);
-        reads_well && !is_assigned && !self.case.repairs.is_plain && !self.is_held(variable, at)
+        // A scratch folder goes with its value.
+        let must_last = matches!(
+            at.call.inputs[at.position].ty.peeled().head,
+            Head::Helper(_)
+        );
+        reads_well
+            && !must_last
+            && !is_assigned
+            && !self.case.repairs.is_plain
+            && !self.is_held(variable, at)
     }
 
     fn argument(&self, variable: Variable, passing: Passing, at: &Use<'_>) -> Expr {
@@ -235,7 +273,12 @@ impl<'a> Writer<'a> {
             _ => Expr::token("_"),
         };
         let is_pinned = at.call.inputs[at.position].pinned;
+        let is_stub = at.call.inputs[at.position].ty.head == Head::Stub;
+        let is_last = |it: &Use<'_>| (it.statement, it.position) == (at.statement, at.position);
         match (passing, at.access) {
+            _ if is_stub && !self.uses(variable).last().is_some_and(is_last) => {
+                value.method("clone", [])
+            }
             (Passing::Receiver | Passing::Place, Access::Borrow | Access::BorrowMut) => value,
             (Passing::Receiver, _) => value.borrowed().unwrap_or(value),
             (Passing::Place, _) => value.dereferenced(),

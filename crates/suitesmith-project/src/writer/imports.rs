@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::gate::Gate;
 use super::line::Line;
 use super::piece::Piece;
+use super::support::Support;
 use super::variables::RESERVED;
 use crate::printer::Printer;
 use crate::subject::Subject;
@@ -19,6 +20,13 @@ const PRELUDE: &str = "borrow::ToOwned boxed::Box clone::Clone cmp::Eq cmp::Ord 
     vec::Vec";
 const PRELUDE_2021: &[&str] = &["convert::TryFrom", "convert::TryInto", "iter::FromIterator"];
 
+/// Names that say little without their module.
+const VAGUE: &[&str] = &[
+    "serde_json::from_str",
+    "serde_json::to_string",
+    "tokio::io::join",
+];
+
 #[derive(Default)]
 struct Users {
     cases: Vec<usize>,
@@ -28,12 +36,16 @@ struct Users {
 
 pub(super) struct Imports {
     edition: u16,
+    /// How the paths of the crate's own items start, if the file is inside it.
+    own: Option<String>,
     paths: BTreeMap<String, Users>,
 }
 
 impl Imports {
-    pub fn new<'a>(subject: &Subject, pieces: impl Iterator<Item = &'a Piece<'a>>) -> Self {
+    pub fn new(subject: &Subject, pieces: &[&Piece<'_>], support: &[Support<'_>]) -> Self {
+        let is_inside = pieces.iter().any(|it| it.home.is_some());
         let mut imports = Self {
+            own: is_inside.then(|| format!("{}::", subject.model.library.name)),
             edition: subject.instrumented.survey.edition,
             paths: BTreeMap::new(),
         };
@@ -47,11 +59,24 @@ impl Imports {
                 imports.add(path, piece).is_trait = true;
             }
         }
+        for item in support {
+            for path in Printer::paths(&subject.model.library, |it| item.text(it)) {
+                item.users
+                    .iter()
+                    .for_each(|piece| _ = imports.add(&path, piece));
+            }
+        }
         imports
     }
 
+    /// The path as the file must spell it.
+    fn spelled(&self, path: &str) -> String {
+        let rest = self.own.as_ref().and_then(|it| path.strip_prefix(it));
+        rest.map_or_else(|| path.to_owned(), |it| format!("crate::{it}"))
+    }
+
     fn add(&mut self, path: &str, piece: &Piece<'_>) -> &mut Users {
-        let users = self.paths.entry(path.to_owned()).or_default();
+        let users = self.paths.entry(self.spelled(path)).or_default();
         users.cases.push(piece.position);
         users.gates.insert(piece.gate.clone());
         users
@@ -75,7 +100,7 @@ impl Imports {
             .map(String::as_str)
             .filter(|it| *it != path)
             .chain(self.prelude().chain(RESERVED.iter().copied()));
-        !others.any(|other| last_segment(other) == name)
+        !VAGUE.contains(&path) && !others.any(|other| last_segment(other) == name)
     }
 
     /// The names that a function must not take.
@@ -88,9 +113,10 @@ impl Imports {
 
     /// How the file names what has this path.
     pub fn resolve(&self, path: &str) -> String {
+        let path = &self.spelled(path);
         match self.is_in_prelude(path) || self.is_imported(path) {
             true => last_segment(path).to_owned(),
-            false if self.edition == 2015 => format!("::{path}"),
+            false if self.edition == 2015 && !path.starts_with("crate::") => format!("::{path}"),
             false => path.to_owned(),
         }
     }
@@ -100,7 +126,9 @@ impl Imports {
         self.paths
             .keys()
             .filter_map(|path| path.split("::").next())
-            .filter(|it| self.edition == 2015 && *it != "std")
+            .filter(|it| {
+                self.edition == 2015 && self.own.is_none() && !["std", "crate"].contains(it)
+            })
             .collect()
     }
 

@@ -1,30 +1,38 @@
-//! The lines of a file of tests.
+//! The lines of the files of tests.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use super::gate::Gate;
 use super::imports::Imports;
 use super::line::Line;
 use super::piece::{self, Piece};
+use super::support::Support;
 use super::title::{self, Title};
 use super::{remark, variables};
 use crate::case::{Expectation, TestFile};
 use crate::printer::Printer;
 use crate::subject::Subject;
-use crate::syntax::Node;
+use crate::syntax::Name;
 
-/// Functions that tests may call, which match the worker's own.
-const HELPERS: [(&str, &str); 3] = [
-    ("fits", include_str!("helpers/fits.rs")),
-    ("hash_of", include_str!("helpers/hash_of.rs")),
-    ("block_on", include_str!("helpers/block_on.rs")),
+/// The name of each module of tests inside a crate.
+pub(crate) const MODULE: &str = "suitesmith_tests";
+/// What such a module needs in a crate without `std`.
+const STD: [&str; 4] = [
+    "",
+    "extern crate std;",
+    "#[allow(unused_imports)]",
+    "use self::std::{format, prelude::v1::*, vec};",
 ];
 
-/// A file without its header, and where each part of it comes from.
+/// Files of tests without their headers, one after another, and where each part comes from.
 #[derive(Default)]
 pub(crate) struct Listing {
     pub lines: Vec<Line>,
     pub functions: Vec<Function>,
+    /// The lines of each file, by the module that it tests from inside. That of the integration
+    /// tests has none.
+    pub files: BTreeMap<Option<Name>, Range<usize>>,
 }
 
 #[derive(Debug)]
@@ -37,43 +45,52 @@ pub(crate) struct Function {
 
 impl Listing {
     pub fn new(subject: &Subject, file: &TestFile) -> Self {
-        let groups = piece::groups(subject, file);
-        let imports = Imports::new(subject, groups.iter().flatten());
+        let mut homes: BTreeMap<Option<Name>, Vec<Vec<Piece<'_>>>> = BTreeMap::new();
+        for group in piece::groups(subject, file) {
+            homes.entry(group[0].home.clone()).or_default().push(group);
+        }
         let mut listing = Self::default();
-        listing.lines.extend(
+        for (home, groups) in homes {
+            let start = listing.lines.len();
+            listing.add_file(subject, file, &groups);
+            listing.files.insert(home, start..listing.lines.len());
+        }
+        listing
+    }
+
+    pub fn text(&self, home: &Option<Name>) -> String {
+        let lines = self
+            .files
+            .get(home)
+            .map_or(&[][..], |it| &self.lines[it.clone()]);
+        lines.iter().flat_map(|it| [&it.text, "\n"]).collect()
+    }
+
+    fn add_file(&mut self, subject: &Subject, file: &TestFile, groups: &[Vec<Piece<'_>>]) {
+        let pieces = Vec::from_iter(groups.iter().flatten());
+        let support = Support::all(subject, &pieces);
+        let imports = Imports::new(subject, &pieces, &support);
+        self.lines.extend(
             file.module
                 .iter()
                 .map(|it| Line::new(format!("mod {it} {{"))),
         );
-        listing
-            .lines
+        self.lines
             .extend(allowing("#!", &file.allows).map(Line::new));
         // As an item of its own, a module leaves room for those that the file has already.
         for name in imports.crates().iter().filter(|_| file.module.is_none()) {
-            listing
-                .lines
+            self.lines
                 .extend([Line::new(""), Line::new(format!("extern crate {name};"))]);
         }
-        listing.lines.extend(imports.lines());
-        for (name, source) in HELPERS {
-            let name = Node::Token(name.to_owned());
-            let is_user = |it: &&Piece<'_>| {
-                subject
-                    .calls(&it.case.test)
-                    .any(|call| call.code.contains(&name))
-            };
-            let gates = BTreeSet::from_iter(
-                groups
-                    .iter()
-                    .flatten()
-                    .filter(is_user)
-                    .map(|it| it.gate.clone()),
-            );
-            if !gates.is_empty() {
-                listing.lines.push(Line::new(""));
-                listing.lines.extend(Gate::attribute(&gates).map(Line::new));
-                listing.lines.extend(source.lines().map(Line::new));
-            }
+        if pieces[0].home.is_some() && subject.instrumented.sources.is_without_std() {
+            self.lines.extend(STD.map(Line::new));
+        }
+        self.lines.extend(imports.lines());
+        let resolve = |path: &str| imports.resolve(path);
+        let printer = Printer::new(&subject.model.library, &resolve);
+        for item in &support {
+            self.lines
+                .extend(item.lines(printer, subject.instrumented.survey.edition));
         }
         let mut taken = imports.names();
         let titles = Vec::from_iter(
@@ -83,16 +100,10 @@ impl Listing {
         );
         for (group, name) in groups.iter().zip(title::names(&titles)) {
             let name = variables::unique(&name, &mut taken);
-            listing.add_function(subject, file, group, &imports, name);
+            self.add_function(subject, file, group, printer, name);
         }
-        listing
-            .lines
+        self.lines
             .extend(file.module.iter().map(|_| Line::new("}")));
-        listing
-    }
-
-    pub fn text(&self) -> String {
-        self.lines.iter().flat_map(|it| [&it.text, "\n"]).collect()
     }
 
     fn add_function(
@@ -100,7 +111,7 @@ impl Listing {
         subject: &Subject,
         file: &TestFile,
         group: &[Piece<'_>],
-        imports: &Imports,
+        printer: Printer<'_>,
         name: String,
     ) {
         let cases: Vec<usize> = group.iter().map(|it| it.position).collect();
@@ -108,29 +119,78 @@ impl Listing {
         let requirements = Vec::from_iter(group.iter().flat_map(|it| it.case.requirements.clone()));
         let remark = remark::write(subject, &requirements).filter(|_| file.has_remarks);
         self.lines.push(Line::new(""));
-        self.lines
-            .extend(remark.into_iter().chain(attributes(group)).map(shared));
-        self.lines.push(shared(format!("fn {name}() {{")));
-        let resolve = |path: &str| imports.resolve(path);
+        let frame = Frame::new(subject, &name, group[0].body.is_async);
+        let attributes = [frame.attribute].into_iter().chain(attributes(group));
+        self.lines.extend(
+            remark
+                .into_iter()
+                .chain(attributes)
+                .chain([frame.opening])
+                .map(shared),
+        );
         let mut statements = Vec::new();
         for piece in group {
             for (stmt, asserts) in &piece.body.lines {
-                let text = Printer::new(&subject.model.library, &resolve).stmt(stmt);
+                let text = printer.stmt(stmt);
                 self.lines
                     .push(Line::of(&[piece.position], format!("    {text}")).in_function(*asserts));
                 statements.push(text);
             }
         }
-        self.lines.push(shared("}".to_owned()));
-        let name = file
-            .module
-            .as_ref()
-            .map_or(name.clone(), |it| format!("{it}::{name}"));
+        self.lines.push(shared(frame.closing.to_owned()));
+        let inside = group[0]
+            .home
+            .iter()
+            .flat_map(|it| it.split("::").skip(1).chain([MODULE]));
+        let name = Vec::from_iter(inside.chain(file.module.as_deref()).chain([&*name])).join("::");
         self.functions.push(Function {
             name,
             cases,
             statements,
         });
+    }
+}
+
+/// What stands around the statements of a test.
+struct Frame {
+    attribute: String,
+    opening: String,
+    closing: &'static str,
+}
+
+impl Frame {
+    fn new(subject: &Subject, name: &str, is_async: bool) -> Self {
+        let plain = Self {
+            attribute: "#[test]".to_owned(),
+            opening: format!("fn {name}() {{"),
+            closing: "}",
+        };
+        match subject
+            .model
+            .library
+            .surroundings
+            .tokio()
+            .filter(|_| is_async)
+        {
+            Some(tokio) if tokio.has_macros => Self {
+                attribute: format!(
+                    "#[tokio::test{}]",
+                    if tokio.can_pause {
+                        "(start_paused = true)"
+                    } else {
+                        ""
+                    }
+                ),
+                opening: format!("async {}", plain.opening),
+                ..plain
+            },
+            Some(_) => Self {
+                opening: format!("{} run_async(async {{", plain.opening),
+                closing: "}); }",
+                ..plain
+            },
+            None => plain,
+        }
     }
 }
 
@@ -143,14 +203,9 @@ fn attributes(group: &[Piece<'_>]) -> impl Iterator<Item = String> {
     };
     let lints = group.iter().flat_map(|it| it.case.repairs.allows.clone());
     let gate = Gate::attribute(&[group[0].gate.clone()].into());
-    [
-        Some("#[test]".to_owned()),
-        gate,
-        expectation,
-        allowing("#", &lints.collect()),
-    ]
-    .into_iter()
-    .flatten()
+    [gate, expectation, allowing("#", &lints.collect())]
+        .into_iter()
+        .flatten()
 }
 
 fn allowing(marker: &str, lints: &BTreeSet<String>) -> Option<String> {

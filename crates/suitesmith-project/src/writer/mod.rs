@@ -11,8 +11,9 @@ mod literal;
 mod numbers;
 mod piece;
 mod remark;
+mod support;
 mod title;
 mod variables;
 
 pub(crate) use line::Line;
-pub(crate) use listing::{Function, Listing};
+pub(crate) use listing::{Function, Listing, MODULE};

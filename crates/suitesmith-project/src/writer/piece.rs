@@ -6,11 +6,14 @@ use super::title::Title;
 use crate::case::{Expectation, TestCase, TestFile};
 use crate::printer::Printer;
 use crate::subject::Subject;
+use crate::syntax::Name;
 
 /// A case, and how it is written.
 pub(super) struct Piece<'a> {
     pub position: usize,
     pub case: &'a TestCase,
+    /// The module that it stands in, unless it is an integration test.
+    pub home: Option<Name>,
     pub title: Title,
     pub gate: Gate,
     pub body: Body,
@@ -54,11 +57,17 @@ pub(super) fn groups<'a>(subject: &Subject, file: &'a TestFile) -> Vec<Vec<Piece
 impl<'a> Piece<'a> {
     fn new(subject: &Subject, position: usize, case: &'a TestCase) -> Self {
         let body = body::write(subject, case);
+        let mut conditions = case.conditions.clone();
+        let makes_link = subject
+            .calls(&case.test)
+            .any(|it| it.helpers.contains(&"scratch_link"));
+        conditions.extend(makes_link.then(|| "unix".to_owned()));
         Self {
             position,
             case,
+            home: subject.home(&case.test),
             title: Title::new(subject, case),
-            gate: Gate::new(&case.conditions, body.is_wide),
+            gate: Gate::new(&conditions, body.is_wide),
             body,
         }
     }
@@ -72,6 +81,11 @@ impl<'a> Piece<'a> {
     fn may_join(&self, other: &Self) -> bool {
         let is_alike =
             self.title.call == other.title.call && self.title.outcome == other.title.outcome;
-        is_alike && self.gate == other.gate && self.is_one_line() && other.is_one_line()
+        is_alike
+            && self.gate == other.gate
+            && self.home == other.home
+            && self.body.is_async == other.body.is_async
+            && self.is_one_line()
+            && other.is_one_line()
     }
 }

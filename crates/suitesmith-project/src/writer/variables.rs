@@ -8,10 +8,24 @@ use suitesmith_core::sequence::Statement;
 use crate::library::is_keyword;
 use crate::model::Shape;
 use crate::subject::Subject;
+use crate::syntax::{Head, Ty};
 
 /// Names that tests use bare, beside those of the prelude's types and traits.
 pub(super) const RESERVED: &[&str] = &[
-    "Some", "None", "Ok", "Err", "drop", "fits", "hash_of", "block_on", "f", "x",
+    "Some",
+    "None",
+    "Ok",
+    "Err",
+    "drop",
+    "fits",
+    "hash_of",
+    "block_on",
+    "run_async",
+    "Scratch",
+    "Script",
+    "Calls",
+    "f",
+    "x",
 ];
 
 /// A name that is not yet `taken`: for the type if it is the crate's, or else for the parameter
@@ -28,6 +42,11 @@ pub(super) fn name(
         let ty = subject.model.ty(id);
         let peeled = ty.ty.peeled();
         match (peeled.std_name(), &ty.shape) {
+            _ if peeled.head == Head::Stub => peeled.args[0].name().to_snake_case(),
+            _ if matches!(peeled.head, Head::Helper(_)) => peeled.name().to_snake_case(),
+            _ if peeled.head == Head::Tuple && peeled.args.iter().any(Ty::is_channel_end) => {
+                "ends".to_owned()
+            }
             (None, _) if peeled.path().is_some() => peeled.name().to_snake_case(),
             _ if parameter.is_some() => parameter.unwrap_or_default(),
             (Some("Option" | "Result"), _) => "result".to_owned(),

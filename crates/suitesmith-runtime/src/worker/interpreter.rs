@@ -3,8 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::process::report;
-use super::{Frame, Input, Tables, allocator, panics};
+use super::process::{Environment, report};
+use super::{Frame, Input, Tables, allocator, guard, panics};
 use crate::record::{self, Channels};
 use crate::wire::{Look, MOVED, Put, Reader, progress, step};
 
@@ -16,6 +16,7 @@ pub(super) struct Interpreter {
     tables: &'static Tables,
     frame: Frame,
     record: Vec<u8>,
+    environment: Environment,
 }
 
 impl Interpreter {
@@ -24,6 +25,7 @@ impl Interpreter {
             tables,
             frame: Frame::default(),
             record: Vec::new(),
+            environment: Environment::save(),
         }
     }
 
@@ -40,23 +42,22 @@ impl Interpreter {
         report(progress::REFUSED).store(0, Relaxed);
         allocator::limit(true);
         record::begin_test(channels, fuel, mutant.map(|mutant| mutant as u32));
+        guard::begin_test();
+        let mut understood = None;
         let ran = catch_unwind(AssertUnwindSafe(|| {
-            while !test.0.is_empty() {
-                self.statement(&mut test, out)?;
-            }
-            report(progress::STATEMENT).store(self.frame.len() as u64, Relaxed);
-            self.frame.drop_all();
-            Some(())
+            (self.tables.around)(&mut || understood = self.statements(&mut test, out));
         }));
         let entry = record::end_call();
         allocator::limit(false);
         // The code may have caught the unwinding, or coped with the refusal. A real test would
         // have met neither.
-        if record::out_of_fuel() {
+        if let Some(breach) = guard::breach() {
+            out.push(breach);
+        } else if record::out_of_fuel() {
             out.push(step::OUT_OF_FUEL);
         } else if report(progress::REFUSED).load(Relaxed) != 0 {
             out.push(step::OUT_OF_MEMORY);
-        } else if let Ok(understood) = ran {
+        } else if ran.is_ok() {
             understood?;
             out.push(step::COMPLETED);
         } else {
@@ -68,10 +69,21 @@ impl Interpreter {
             let _ = catch_unwind(AssertUnwindSafe(|| self.frame.drop_all()));
             allocator::limit(false);
         }
+        guard::end_test();
+        self.environment.restore();
         self.frame.clear();
         self.record.clear();
         record::finish_test(&mut self.record);
         out.bytes(&self.record);
+        Some(())
+    }
+
+    fn statements(&mut self, test: &mut Reader<'static>, out: &mut Vec<u8>) -> Option<()> {
+        while !test.0.is_empty() && guard::breach().is_none() {
+            self.statement(test, out)?;
+        }
+        report(progress::STATEMENT).store(self.frame.len() as u64, Relaxed);
+        self.frame.drop_all();
         Some(())
     }
 
@@ -81,9 +93,14 @@ impl Interpreter {
         frame.declare();
         let code = test.number()? as usize;
         if code.is_multiple_of(2) {
-            let mut input = Input(test.clone());
-            frame.fill(self.tables.types.get(code / 2)?.1(&mut input));
-            *test = input.0;
+            let (mut input, read) = (
+                Input(Reader(test.bytes()?)),
+                self.tables.types.get(code / 2)?.1,
+            );
+            // A literal may be text that does not parse. The calls that take it are then skipped.
+            if let Ok(value) = catch_unwind(AssertUnwindSafe(|| read(&mut input))) {
+                frame.fill(value);
+            }
             return Some(());
         }
         frame.keeps = test.byte()? != 0;
@@ -98,7 +115,11 @@ impl Interpreter {
         let (fuel, bytes) = (record::fuel_used(), allocator::total());
         record::begin_call();
         let operation = self.tables.operations.get(code / 2)?;
-        if !arguments.iter().all(|variable| frame.has(*variable)) || operation(frame).is_none() {
+        let is_done = arguments.iter().all(|it| frame.has(*it)) && operation(frame).is_some();
+        if guard::breach().is_some() {
+            return Some(());
+        }
+        if !is_done {
             record::end_call();
             // Later statements count on these being gone.
             arguments

@@ -6,8 +6,15 @@
 
 mod allocator;
 mod frame;
+#[cfg_attr(
+    not(all(target_os = "linux", target_arch = "x86_64")),
+    path = "no_guard.rs"
+)]
+mod guard;
 mod interpreter;
 mod panics;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod paths;
 mod prelude;
 mod process;
 mod values;
@@ -39,6 +46,8 @@ pub struct Tables {
     /// For each type, its [`wire::fact`]s and how to read a literal of it.
     pub types: &'static [(u8, Literal)],
     pub operations: &'static [Operation],
+    /// Runs one test, within whatever it needs, such as a runtime.
+    pub around: fn(&mut dyn FnMut()),
 }
 
 /// Answers requests on the socket that is standard input, until it closes. Standard output is the
@@ -46,6 +55,7 @@ pub struct Tables {
 pub fn serve(tables: &'static Tables) -> io::Result<()> {
     let socket = process::attach(tables.layout)?;
     panics::install_hook();
+    guard::install()?;
     let answer = move || -> io::Result<()> {
         let mut requests = BufReader::with_capacity(1 << 16, &socket);
         let mut interpreter = interpreter::Interpreter::new(tables);

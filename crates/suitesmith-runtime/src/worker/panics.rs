@@ -5,7 +5,7 @@ use std::panic::{self, PanicHookInfo};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use super::allocator;
+use super::{allocator, guard};
 use crate::wire::Put;
 
 const MAX_MESSAGE: usize = 400;
@@ -31,6 +31,7 @@ fn note(panic: &PanicHookInfo<'_>) {
         .collect();
     if WANTS_BACKTRACE.load(Relaxed) {
         allocator::limit(false);
+        guard::allow_reading();
         places.extend(
             Backtrace::force_capture()
                 .to_string()

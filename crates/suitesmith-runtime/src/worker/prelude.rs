@@ -1,9 +1,8 @@
-//! What generated code calls. A written test has its own copy of each function.
+//! What a worker's generated code calls, and a written test does not.
 
 use std::fmt::Debug;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::marker::PhantomData;
-use std::task::{Context, Poll, Waker};
+use std::task::{Context, Poll};
 
 /// Inherent constants win over a trait's where their bounds hold, so these answer for any `T`.
 pub struct Facts<T>(PhantomData<T>);
@@ -31,22 +30,35 @@ pub fn leak<T>(value: T) -> &'static mut T {
     Box::leak(Box::new(value))
 }
 
-/// Gives `None` for a future that waits for a reactor.
-pub fn block_on<F: Future>(future: F) -> Option<F::Output> {
-    let mut future = std::pin::pin!(future);
-    let mut context = Context::from_waker(Waker::noop());
-    (0..100).find_map(|_| match future.as_mut().poll(&mut context) {
-        Poll::Ready(output) => Some(output),
-        Poll::Pending => None,
-    })
+pub fn lasting(text: impl ToString) -> &'static str {
+    text.to_string().leak()
 }
 
-pub fn hash_of<T: Hash + ?Sized>(value: &T) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+/// The entries of a map, as a literal of it holds them.
+pub fn entries<'a, V: Clone + 'a>(
+    map: impl IntoIterator<Item = (&'a String, &'a V)>,
+) -> Vec<(&'static str, V)> {
+    let entry = |(key, value): (&String, &V)| (lasting(key), value.clone());
+    map.into_iter().map(entry).collect()
 }
 
-pub fn fits(room: usize, text: std::fmt::Arguments<'_>) -> bool {
-    std::io::Write::write_fmt(&mut &mut vec![0_u8; room][..], text).is_ok()
+/// Waits for a future on a runtime whose clock cannot be paused, and moves the clock on in place of
+/// sleeping. Gives `None` for a wait that would make a written test slow.
+pub async fn hastened<F: Future>(future: F) -> Option<F::Output> {
+    /// Polls that take no time, so that other tasks get their turns first.
+    const TURNS: u32 = 24;
+    const MAX_MILLISECONDS: u32 = 64;
+    let (mut future, mut polls) = (std::pin::pin!(future), 0);
+    let poll = |context: &mut Context<'_>| {
+        polls += 1;
+        match future.as_mut().poll(context) {
+            Poll::Pending if polls > TURNS + MAX_MILLISECONDS => return Poll::Ready(None),
+            Poll::Pending if polls > TURNS => super::process::pass_a_millisecond(),
+            Poll::Pending => {}
+            Poll::Ready(output) => return Poll::Ready(Some(output)),
+        }
+        context.waker().wake_by_ref();
+        Poll::Pending
+    };
+    std::future::poll_fn(poll).await
 }

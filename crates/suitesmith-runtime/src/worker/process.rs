@@ -1,21 +1,25 @@
 //! The worker's descriptors, shared memory and clock.
 
-use std::ffi::c_int;
+use std::ffi::{OsString, c_int};
 use std::fs::File;
-use std::io;
 use std::os::fd::{AsFd, AsRawFd};
 use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering::Relaxed};
+use std::{env, io};
 
 use crate::record::{self, Layout};
 use crate::wire::progress;
 
 unsafe extern "C" {
     fn dup2(from: c_int, to: c_int) -> c_int;
+    #[cfg(target_os = "linux")]
+    static mut environ: *const usize;
 }
 
 static UNSHARED: [AtomicU64; progress::BYTES / 8] = [const { AtomicU64::new(0) }; _];
 static PROGRESS: AtomicPtr<AtomicU64> = AtomicPtr::new(UNSHARED.as_ptr().cast_mut());
 static SKEW: AtomicU64 = AtomicU64::new(0);
+/// Added to the clock that timers use.
+static HASTE_MILLISECONDS: AtomicU64 = AtomicU64::new(0);
 
 /// Maps the shared memory, and gives the socket. Then the standard streams lead nowhere, so the
 /// code under test can disturb neither.
@@ -48,6 +52,54 @@ pub(super) fn skew_clock(seconds: u64) {
     SKEW.store(seconds, Relaxed);
 }
 
+pub(super) fn pass_a_millisecond() {
+    HASTE_MILLISECONDS.fetch_add(1, Relaxed);
+}
+
+/// The variables with which the worker started.
+pub(super) struct Environment {
+    variables: Vec<(OsString, OsString)>,
+    fingerprint: usize,
+}
+
+impl Environment {
+    pub fn save() -> Self {
+        Self {
+            variables: env::vars_os().collect(),
+            fingerprint: Self::fingerprint(),
+        }
+    }
+
+    /// Undoes what a test has done to them and to the clock, so that the next does not depend on it.
+    pub fn restore(&mut self) {
+        HASTE_MILLISECONDS.store(0, Relaxed);
+        if Self::fingerprint() == self.fingerprint {
+            return;
+        }
+        // SAFETY: no test is running, and std locks the environment against Rust's own readers.
+        unsafe {
+            env::vars_os().for_each(|(name, _)| env::remove_var(name));
+            for (name, value) in &self.variables {
+                env::set_var(name, value);
+            }
+        }
+        self.fingerprint = Self::fingerprint();
+    }
+
+    /// Changes with any variable, and costs far less than reading them.
+    fn fingerprint() -> usize {
+        #[cfg(target_os = "linux")]
+        // SAFETY: `environ` is null, or a list of pointers that ends with a null one.
+        unsafe {
+            let list = Some((&raw const environ).read()).filter(|it| !it.is_null());
+            let entries = (0..).map_while(|n| Some(list?.add(n).read()).filter(|it| *it != 0));
+            entries.fold(0, usize::wrapping_add)
+        }
+        #[cfg(not(target_os = "linux"))]
+        env::vars_os().count()
+    }
+}
+
 /// Stands in for `clock_gettime`, so that a result which depends on the date shows itself.
 ///
 /// # Safety
@@ -68,11 +120,17 @@ pub unsafe fn read_clock(clock: c_int, time: *mut i64) -> c_int {
         _ => 113,
     };
     const CLOCK_REALTIME: c_int = 0;
+    const CLOCK_MONOTONIC: c_int = 1;
+    const BILLION: i64 = 1_000_000_000;
     // SAFETY: the call has these arguments, and seconds come first in a `timespec`.
     unsafe {
         let status = syscall(CLOCK_GETTIME, i64::from(clock), time);
         if status == 0 && clock == CLOCK_REALTIME {
             *time += SKEW.load(Relaxed) as i64;
+        } else if status == 0 && clock == CLOCK_MONOTONIC {
+            let nanoseconds = *time.add(1) + HASTE_MILLISECONDS.load(Relaxed) as i64 * 1_000_000;
+            *time += nanoseconds / BILLION;
+            *time.add(1) = nanoseconds % BILLION;
         }
         status as c_int
     }

@@ -6,7 +6,7 @@ use suitesmith_core::sequence::{Sequences, Test};
 use suitesmith_core::{Constant, Criterion};
 use suitesmith_fitness::diagnosis::Guide;
 use suitesmith_fitness::{CriterionKind, Tally};
-use suitesmith_project::{Aims, Skipped, Subject, Suite};
+use suitesmith_project::{Aims, Obstacle, Skipped, Subject, Suite};
 use suitesmith_search::{Algorithm, Cancellation, Outcome, Recipe};
 
 use super::goals::Goals;
@@ -60,6 +60,7 @@ pub struct Generated<'a> {
     pub search_time: Duration,
     /// The public items that no test could call.
     pub skipped: Vec<Skipped>,
+    pub(super) obstacles: Vec<Obstacle>,
     pub(super) subject: &'a Subject,
 }
 

@@ -1,18 +1,24 @@
+use std::cmp::Reverse;
+
 use serde::Serialize;
 use suitesmith_core::Version;
 use suitesmith_core::sites::Unmeasured;
 use suitesmith_fitness::{Summary, Tally};
-use suitesmith_project::{Finding, Skipped, Subject};
+use suitesmith_project::{Finding, Obstacle, Skipped, Source, Subject};
 
 /// What [`generate`](super::generate) did. Paths are relative to the package.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 #[non_exhaustive]
 pub struct Report {
     pub(super) version: Version<1>,
     /// The package's name.
     pub package: String,
-    /// The file written.
+    /// The file of integration tests. If there is no library, the first of `files`.
     pub output: String,
+    /// Each file of tests that was written.
+    pub files: Vec<String>,
+    /// The source files that gained a line, which declares their module of tests.
+    pub edited: Vec<String>,
     /// The tests written, those for findings aside.
     pub tests: usize,
     /// The statements in them.
@@ -35,6 +41,8 @@ pub struct Report {
     pub dropped: Vec<Skipped>,
     /// The functions that are not fully covered, those with the most lines left first.
     pub unreached: Vec<Unreached>,
+    /// The types that no test could make, those that keep the most lines from being reached first.
+    pub blockers: Vec<Blocker>,
     /// The code that has no probes, and so counts in no figure.
     pub unmeasured: Vec<Unmeasured>,
     /// What the solver did, if it was used.
@@ -69,7 +77,83 @@ pub struct Unreached {
     pub lines: Vec<u32>,
 }
 
-pub(super) fn unreached(subject: &Subject, tally: &Tally<'_>) -> Vec<Unreached> {
+/// A type that functions take, and that no test could make.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Blocker {
+    /// The type.
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// The functions that were never called for want of it.
+    pub functions: Vec<String>,
+    /// The lines of theirs that no test reaches.
+    pub lines: usize,
+}
+
+fn blockers(subject: &Subject, obstacles: &[Obstacle], unreached: &[Unreached]) -> Vec<Blocker> {
+    let table = subject.table();
+    let blocker = |alike: &[Obstacle]| {
+        let functions = Vec::from_iter(
+            alike
+                .iter()
+                .map(|it| &table.functions[it.function as usize]),
+        );
+        let is_blocked = |it: &&Unreached| {
+            let mut functions = functions.iter();
+            functions.any(|own| {
+                own.name == it.function && table.files[own.span.file as usize] == it.file
+            })
+        };
+        Blocker {
+            ty: alike[0].ty.clone(),
+            lines: unreached
+                .iter()
+                .filter(is_blocked)
+                .map(|it| it.lines.len())
+                .sum(),
+            functions: functions.iter().map(|it| it.name.clone()).collect(),
+        }
+    };
+    let all = obstacles.chunk_by(|a, b| a.ty == b.ty).map(blocker);
+    all.filter(|it| it.lines > 0).collect()
+}
+
+impl Report {
+    /// Counts a file of tests.
+    pub(super) fn add_file(&mut self, name: String, source: &Source) {
+        self.files.push(name);
+        self.tests += source.statements.len();
+        self.statements += source.statements.iter().sum::<usize>();
+        self.findings.extend_from_slice(&source.findings);
+    }
+
+    /// Counts what the tests of one crate cover.
+    pub(super) fn add_coverage(
+        &mut self,
+        subject: &Subject,
+        tally: &Tally<'_>,
+        obstacles: &[Obstacle],
+    ) {
+        let (all, own) = (&mut self.coverage, tally.summary());
+        all.statements = all.statements + own.statements;
+        all.lines = all.lines + own.lines;
+        all.branches = all.branches + own.branches;
+        all.functions = all.functions + own.functions;
+        let unreached = unreached(subject, tally);
+        self.blockers
+            .extend(blockers(subject, obstacles, &unreached));
+        self.blockers.sort_by_key(|it| Reverse(it.lines));
+        self.unreached.extend(unreached);
+        self.unreached.sort_by_key(|it| Reverse(it.lines.len()));
+        self.unmeasured.extend(subject.unmeasured());
+        self.unmeasured.sort();
+        self.unmeasured.dedup();
+        self.confined = subject.is_confined();
+        self.confinement_warning = subject.confinement_warning().map(str::to_owned);
+    }
+}
+
+fn unreached(subject: &Subject, tally: &Tally<'_>) -> Vec<Unreached> {
     let (table, missed) = (subject.table(), tally.missed_lines());
     let of_function = table.functions.iter().map(|function| {
         let spans = function
@@ -93,7 +177,5 @@ pub(super) fn unreached(subject: &Subject, tally: &Tally<'_>) -> Vec<Unreached> 
             lines,
         }
     });
-    let mut all: Vec<Unreached> = of_function.filter(|it| !it.lines.is_empty()).collect();
-    all.sort_by_key(|it| std::cmp::Reverse(it.lines.len()));
-    all
+    of_function.filter(|it| !it.lines.is_empty()).collect()
 }

@@ -65,6 +65,7 @@ impl<'a> Generator<'a> {
             evaluations,
             search_time,
             skipped: workers.skipped(),
+            obstacles: workers.obstacles(),
             outcome,
             subject,
         })

@@ -140,6 +140,10 @@ pub struct Settings {
     pub output: Option<PathBuf>,
     /// Whether to call functions that may do I/O where they cannot be confined.
     pub allow_io: bool,
+    /// Whether to test private items and binaries too, from modules inside the crates.
+    pub private: bool,
+    /// A test module whose public functions make arguments, from the package's folder.
+    pub factories: Option<PathBuf>,
     /// Whether findings are a failure. This is for the caller to act on.
     pub fail_on_findings: bool,
     /// Whether to overwrite a file that is not ours. A manifest cannot ask for this.

@@ -102,7 +102,8 @@ pub fn locate(
     method: Method,
     progress: &dyn Progress,
 ) -> Result<Report, Error> {
-    let harness = tests.build(package, matches!(method, Method::Metallaxis), progress)?;
+    let mutants = matches!(method, Method::Metallaxis).then(crate::trial::Filter::default);
+    let harness = tests.build(package, mutants.as_ref(), progress)?;
     let ids: Vec<_> = (0..harness.tests().len()).collect();
     let baseline = Baseline::measure(&harness, &ids, Channels::HITS, tests.timeout, progress)?;
     let statements = Statements::new(harness.table());

@@ -46,7 +46,7 @@ pub fn mutate(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Report, Error> {
-    let mut build = options.tests.options(true);
+    let mut build = options.tests.options(Some(&options.filter));
     build.doctests = options.doctests;
     let mut harness = trial::build(package, &build, progress)?;
     let mut report = Report::new(&harness, &options.filter.choose(&harness)?);
@@ -74,7 +74,7 @@ pub fn list(package: &Package, filter: &Filter, progress: &dyn Progress) -> Resu
         unconfined: true,
         ..Tests::default()
     };
-    let harness = tests.build(package, true, progress)?;
+    let harness = tests.build(package, Some(filter), progress)?;
     Ok(Report::new(&harness, &filter.choose(&harness)?))
 }
 

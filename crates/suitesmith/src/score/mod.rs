@@ -117,7 +117,10 @@ impl<'a> Scorer<'a> {
         progress: &'a dyn Progress,
     ) -> Result<Self, Error> {
         let has_mutants = options.extent > Extent::Coverage;
-        let harness = options.tests.build(package, has_mutants, progress)?;
+        let harness =
+            options
+                .tests
+                .build(package, has_mutants.then_some(&options.filter), progress)?;
         let mut mutants = options.filter.choose(&harness)?;
         mutants.retain(|&id| harness.table().mutants[id as usize].viable);
         Ok(Self {

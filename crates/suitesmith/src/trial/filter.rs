@@ -55,6 +55,11 @@ impl Filter {
         self
     }
 
+    /// Whether it asks for the operator that is not there by default.
+    pub(crate) fn wants_constants(&self) -> bool {
+        self.operators.contains(&Operator::Constants)
+    }
+
     /// Keeps files that match a glob of `only`, if it has any, and none of `except`.
     ///
     /// A glob with a slash starts at the package's root. One that matches a folder takes in all

@@ -61,11 +61,13 @@ impl Default for Tests {
 }
 
 impl Tests {
-    pub(crate) fn options(&self, mutants: bool) -> harness::Options {
+    /// With the mutants that a filter may choose, if there is one.
+    pub(crate) fn options(&self, mutants: Option<&Filter>) -> harness::Options {
         let mut options = harness::Options::default();
         options.targets.clone_from(&self.targets);
         options.without.clone_from(&self.without);
-        options.mutants = mutants;
+        options.mutants = mutants.is_some();
+        options.constants = mutants.is_some_and(Filter::wants_constants);
         options.in_place = self.in_place;
         options.unconfined = self.unconfined;
         options.skip.clone_from(&self.skip);
@@ -75,7 +77,7 @@ impl Tests {
     pub(crate) fn build(
         &self,
         package: &Package,
-        mutants: bool,
+        mutants: Option<&Filter>,
         progress: &dyn Progress,
     ) -> Result<Harness, Error> {
         build(package, &self.options(mutants), progress)

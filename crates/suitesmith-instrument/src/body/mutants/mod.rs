@@ -1,5 +1,6 @@
 //! Mutants, each compiled in beside the original code behind a switch.
 
+mod constants;
 mod operators;
 mod precedence;
 mod returns;

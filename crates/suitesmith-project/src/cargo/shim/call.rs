@@ -12,6 +12,8 @@ pub struct Call {
     pub programs: Vec<String>,
     pub arguments: Vec<String>,
     pub variables: Vec<(&'static str, String)>,
+    /// Variables that it must not inherit.
+    pub hidden: Vec<String>,
     pub directory: Option<PathBuf>,
     /// Whether the arguments came in a file, being too many for the system.
     is_long: bool,
@@ -25,6 +27,7 @@ impl Call {
             programs,
             arguments: Vec::new(),
             variables: Vec::new(),
+            hidden: Vec::new(),
             directory: None,
             is_long: false,
         };
@@ -99,6 +102,12 @@ impl Call {
         self.programs.last().map_or("rustc", String::as_str)
     }
 
+    /// The path of another tool of rustc's toolchain.
+    pub fn tool(&self, name: &str) -> String {
+        let path = Path::new(self.rustc()).with_file_name(name);
+        path.display().to_string()
+    }
+
     /// Runs it, with the standard streams that `prepare` gives it.
     pub fn run(&self, prepare: impl FnOnce(&mut Command)) -> io::Result<Output> {
         let (program, inner) = self
@@ -109,6 +118,9 @@ impl Call {
         command.args(inner).envs(self.variables.iter().cloned());
         // The user's wrapper may be another shim.
         command.env_remove(ORDERS_VARIABLE);
+        for name in &self.hidden {
+            command.env_remove(name);
+        }
         if let Some(directory) = &self.directory {
             command.current_dir(directory);
         }

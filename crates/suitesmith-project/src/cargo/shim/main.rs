@@ -3,6 +3,7 @@
 //! It is compiled on the user's machine by one call of rustc, so it uses only `std`.
 
 mod call;
+mod describe;
 mod orders;
 mod unit;
 

@@ -15,6 +15,13 @@ pub const RUSTDOC: &str = "suitesmith-rustdoc";
 pub const RUNTIME: &str = "__suitesmith";
 /// The one flag of a guest's that is rustdoc's alone.
 pub const PRIVATE_ITEMS: &str = "--document-private-items";
+/// The extension of the file, beside a library's dep-info, that says how rustdoc can describe it.
+/// It holds [`Orders`].
+pub const RECIPE: &str = "recipe";
+/// The extension of the folder there for that description.
+pub const DESCRIBED: &str = "described";
+/// The file beside a guest's description that holds each of its `--extern`s on a line.
+pub const EXTERNS: &str = "externs";
 /// Starts the note on a crate that was compiled. Then follow, each after a zero byte: its form
 /// (`code`, `libtest` or `custom`), rustc, the target, what `--print cfg` says, and the dep-info.
 pub const NOTE: &str = "suitesmith-unit";
@@ -49,7 +56,7 @@ pub enum Key {
     Doctests,
     /// A folder that looks like `/`, but for the swapped sources.
     Overlay,
-    /// The folder from which Cargo has the package compiled.
+    /// The folder from which Cargo has the crate compiled.
     Workspace,
     /// The rlib of the runtime.
     Runtime,
@@ -57,12 +64,18 @@ pub enum Key {
     Home,
     /// One more argument for swapped crates.
     SwapFlag,
-    /// The root file of the guest, which is compiled in place of the library's unit tests.
+    /// The root file of the guest, which is compiled in place of a crate's unit tests.
     Guest,
     /// The tool that compiles the guest, if that is not rustc.
     GuestTool,
     /// One more argument for the guest.
     GuestFlag,
+    /// An overlay, if the guest is the crate itself as that shows it.
+    GuestOverlay,
+    /// A variable that swapped crates must not see.
+    Hidden,
+    /// In a recipe, `NAME=VALUE` of a variable that the crate reads.
+    Variable,
 }
 
 #[derive(Debug, Clone, Default)]

@@ -6,20 +6,8 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::{env, fs};
 
 use crate::call::Call;
-use crate::orders::{GUEST_VARIABLE, Key, NOTE, Orders, PRIVATE_ITEMS, RUNTIME, swap_variable};
-
-/// The flags that decide what a crate contains, and that rustdoc shares with rustc.
-const RUSTDOC_FLAGS: &[&str] = &[
-    "--cfg",
-    "--crate-name",
-    "--edition",
-    "--error-format",
-    "--extern",
-    "--out-dir",
-    "--sysroot",
-    "--target",
-    "-L",
-];
+use crate::describe;
+use crate::orders::{GUEST_VARIABLE, Key, NOTE, Orders, RUNTIME, swap_variable};
 
 pub fn compile(orders: &Orders, mut call: Call) -> io::Result<ExitStatus> {
     let wrapper = orders.all(Key::Wrapper).map(str::to_owned);
@@ -48,13 +36,17 @@ pub fn compile(orders: &Orders, mut call: Call) -> io::Result<ExitStatus> {
     let folder = variable("CARGO_MANIFEST_DIR");
     let is_for_host = orders.get(Key::Target).is_some() && call.values("--target").is_empty();
     let is_tool = is_for_host || crate_name.starts_with("build_script_");
-    if !is_tool && orders.holds(Key::Package, &folder) {
-        compile_own(orders, call, root)
+    let status = if !is_tool && orders.holds(Key::Package, &folder) {
+        compile_own(orders, call.clone(), root)?
     } else if !is_tool && orders.holds(Key::Member, &folder) {
-        compile_member(&call, true)
+        compile_member(&call, true)?
     } else {
-        run(&call)
+        run(&call)?
+    };
+    if status.success() && call.values("--crate-type").iter().any(|it| it != "bin") {
+        describe::write_recipe(orders, call, root)?;
     }
+    Ok(status)
 }
 
 /// Compiles a crate of the package under test.
@@ -66,22 +58,32 @@ fn compile_own(orders: &Orders, mut call: Call, root: usize) -> io::Result<ExitS
     }
     if let (true, Some(guest)) = (call.is_test(), orders.get(Key::Guest)) {
         leave_stale(&call)?;
-        call.arguments[root] = guest.to_owned();
-        return run(&as_guest(orders, call, root));
+        match orders.get(Key::GuestOverlay) {
+            Some(overlay) => enter(orders, overlay, &mut call, root)?,
+            None => call.arguments[root] = guest.to_owned(),
+        }
+        return run(&as_guest(orders, call, root)?);
     }
     let Some(overlay) = orders.get(Key::Overlay) else {
         return compile_member(&call, true);
     };
-    let mirrored = |path: &str| format!("{overlay}{path}");
-    if Path::new(&call.arguments[root]).is_absolute() {
-        call.arguments[root] = mirrored(&root_file.to_string_lossy());
-    }
-    call.directory = orders.get(Key::Workspace).map(mirrored).map(PathBuf::from);
+    enter(orders, overlay, &mut call, root)?;
     // Errors, panics and backtraces then name the user's own files.
     call.remove("--remap-path-prefix", "");
     call.add([format!("--remap-path-prefix={overlay}=/")]);
     link_runtime(orders, &mut call);
     compile_member(&call, false)
+}
+
+/// Has rustc run in an overlay.
+fn enter(orders: &Orders, overlay: &str, call: &mut Call, root: usize) -> io::Result<()> {
+    let mirrored = |path: &str| format!("{overlay}{path}");
+    if Path::new(&call.arguments[root]).is_absolute() {
+        let root_file = fs::canonicalize(&call.arguments[root])?;
+        call.arguments[root] = mirrored(&root_file.to_string_lossy());
+    }
+    call.directory = orders.get(Key::Workspace).map(mirrored).map(PathBuf::from);
+    Ok(())
 }
 
 /// Compiles a crate whose sources may be swapped now or later, and has Cargo watch for that.
@@ -127,16 +129,22 @@ fn link_runtime(orders: &Orders, call: &mut Call) {
     ]);
     call.add(orders.all(Key::SwapFlag));
     call.variables.extend(home_variables(orders));
+    call.hidden
+        .extend(orders.all(Key::Hidden).map(str::to_owned));
 }
 
-/// Turns the call for the library's unit tests into that for a crate of ours. It keeps the
+/// Turns the call for a crate's unit tests into that for a crate of ours. It keeps the
 /// dependencies, features, lints, target and linker.
-fn as_guest(orders: &Orders, mut call: Call, root: usize) -> Call {
+fn as_guest(orders: &Orders, mut call: Call, root: usize) -> io::Result<Call> {
     let root = call.arguments[root].clone();
     let flags: Vec<&str> = orders.all(Key::GuestFlag).collect();
     call.arguments.retain(|it| it != "--test");
-    for flag in ["--crate-name", "--out-dir", "--emit", "--cap-lints", "-l"] {
+    for flag in ["--crate-name", "--out-dir", "--emit", "--cap-lints"] {
         call.remove(flag, "");
+    }
+    // A crate brings its native libraries to whatever links it.
+    if orders.get(Key::GuestOverlay).is_none() {
+        call.remove("-l", "");
     }
     if flags.iter().any(|it| it.starts_with("--edition")) {
         call.remove("--edition", "");
@@ -159,43 +167,13 @@ fn as_guest(orders: &Orders, mut call: Call, root: usize) -> Call {
     link_runtime(orders, &mut call);
 
     // The user's wrapper is left out, as a cache gains nothing from a guest.
-    let rustc = call.rustc().to_owned();
-    let beside_rustc = |tool: &str| Path::new(&rustc).with_file_name(tool).display().to_string();
     let program = match orders.get(Key::GuestTool) {
-        Some("rustdoc") => {
-            describe(&mut call, root);
-            let configured = orders.get(Key::Rustdoc).map(str::to_owned);
-            configured.unwrap_or_else(|| beside_rustc("rustdoc"))
-        }
-        Some(tool) if is_installed(&beside_rustc(tool)) => beside_rustc(tool),
-        _ => rustc,
+        Some("rustdoc") => return describe::guest(orders, call, root),
+        Some(tool) if is_installed(&call.tool(tool)) => call.tool(tool),
+        _ => call.rustc().to_owned(),
     };
     call.programs = vec![program];
-    call
-}
-
-/// Has rustdoc write the crate's API as JSON.
-fn describe(call: &mut Call, root: String) {
-    let mut arguments = vec![root];
-    arguments.extend(
-        call.arguments
-            .iter()
-            .find(|it| *it == PRIVATE_ITEMS)
-            .cloned(),
-    );
-    for flag in RUSTDOC_FLAGS {
-        for value in call.values(flag) {
-            arguments.extend([(*flag).to_owned(), value]);
-        }
-    }
-    for name in ["target-cpu", "target-feature"] {
-        let values = call.remove("-C", name).into_iter();
-        arguments.extend(values.map(|it| format!("-C{it}")));
-    }
-    call.arguments = arguments;
-    call.add(["--crate-type=lib", "--cap-lints=allow"]);
-    call.add(["-Zunstable-options", "--output-format=json"]);
-    call.variables.push(("RUSTC_BOOTSTRAP", "1".to_owned()));
+    Ok(call)
 }
 
 fn is_installed(tool: &str) -> bool {

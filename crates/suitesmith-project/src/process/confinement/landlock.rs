@@ -21,14 +21,16 @@ const NEWEST: ABI = ABI::V6;
 pub(crate) struct Ruleset(Arc<OwnedFd>);
 
 impl Ruleset {
-    /// Allows no write, no TCP and no signal to others. Gives `None` on a kernel without Landlock.
-    pub fn denying_all() -> Option<Self> {
+    /// Allows no TCP, no signal to others, and no write but beneath `scratch`. Gives `None` on a
+    /// kernel without Landlock.
+    pub fn denying_all(scratch: Option<&Path>) -> Option<Self> {
         let create = || -> Result<Option<OwnedFd>, RulesetError> {
             let ruleset = landlock::Ruleset::default()
                 .handle_access(AccessFs::from_write(NEWEST))?
                 .handle_access(AccessNet::from_all(NEWEST))?
                 .scope(Scope::from_all(NEWEST))?;
-            Ok(ruleset.create()?.into())
+            let rules = path_beneath_rules(scratch, AccessFs::from_write(NEWEST));
+            Ok(ruleset.create()?.add_rules(rules)?.into())
         };
         create().ok().flatten().map(Arc::new).map(Self)
     }

@@ -16,10 +16,13 @@ mod landlock;
 mod seccomp;
 
 use std::io;
+use std::path::Path;
 use std::process::{Command, ExitStatus};
 
 pub(super) use self::landlock::Ruleset;
 use super::limits;
+
+const CAN_GUARD: bool = cfg!(all(target_os = "linux", target_arch = "x86_64"));
 
 /// As much confinement as this system has.
 #[derive(Debug, Clone)]
@@ -29,11 +32,24 @@ pub(crate) struct Confinement {
 }
 
 impl Confinement {
-    pub fn new() -> Self {
+    /// Tests may write beneath `scratch`, if this system can hold them to it.
+    pub fn new(scratch: &Path) -> Self {
+        let has_seccomp = seccomp::is_available();
+        let scratch = Some(scratch).filter(|_| has_seccomp && CAN_GUARD);
         Self {
-            has_seccomp: seccomp::is_available(),
-            landlock: Ruleset::denying_all(),
+            has_seccomp,
+            landlock: Ruleset::denying_all(scratch),
         }
+    }
+
+    /// Whether a worker can see each path that a test uses.
+    pub fn can_guard(&self) -> bool {
+        self.has_seccomp && CAN_GUARD
+    }
+
+    /// Whether tests can have scratch folders.
+    pub fn has_scratch(&self) -> bool {
+        self.can_guard() && self.landlock.is_some()
     }
 
     /// Whether a test that reaches outside is found out. Seccomp alone does that.
@@ -65,7 +81,7 @@ impl Confinement {
             ruleset.apply(command);
         }
         if self.has_seccomp {
-            seccomp::apply(command)?;
+            seccomp::apply(command, self.has_scratch())?;
         }
         Ok(())
     }
@@ -90,7 +106,7 @@ mod tests {
         let file = folder.path().join("file");
         let confinement = Confinement {
             has_seccomp: false,
-            ..Confinement::new()
+            ..Confinement::new(Path::new("/nowhere"))
         };
         shell(&format!("echo > {}", file.display()), &confinement);
         assert_eq!(file.exists(), confinement.landlock.is_none());
@@ -99,7 +115,7 @@ mod tests {
 
     #[test]
     fn the_first_program_starts_and_no_other() {
-        let confinement = Confinement::new();
+        let confinement = Confinement::new(Path::new("/nowhere"));
         assert!(shell("exit 0", &confinement).success());
         let status = shell("exec /bin/true", &confinement);
         assert_eq!(Confinement::has_ended(status), confinement.is_complete());

@@ -8,7 +8,7 @@ use std::process::Command;
 pub(crate) enum Ruleset {}
 
 impl Ruleset {
-    pub fn denying_all() -> Option<Self> {
+    pub fn denying_all(_: Option<&Path>) -> Option<Self> {
         None
     }
 

@@ -11,6 +11,6 @@ pub(super) fn has_ended(_: ExitStatus) -> bool {
     false
 }
 
-pub(super) fn apply(_: &mut Command) -> io::Result<()> {
+pub(super) fn apply(_: &mut Command, _: bool) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }

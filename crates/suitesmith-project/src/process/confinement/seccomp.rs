@@ -67,6 +67,33 @@ const READING_FILES: &[c_long] = &[
     SYS_fgetxattr,
 ];
 
+/// The worker's guard sees the path of each, which it can only on this architecture.
+#[cfg(target_arch = "x86_64")]
+const WRITING_FILES: &[c_long] = &[
+    SYS_open,
+    SYS_openat,
+    SYS_mkdir,
+    SYS_mkdirat,
+    SYS_rmdir,
+    SYS_unlink,
+    SYS_unlinkat,
+    SYS_rename,
+    SYS_renameat,
+    SYS_renameat2,
+    SYS_link,
+    SYS_linkat,
+    SYS_symlink,
+    SYS_symlinkat,
+    SYS_fchmod,
+    SYS_ftruncate,
+    SYS_fsync,
+    SYS_fdatasync,
+    SYS_pwrite64,
+    SYS_copy_file_range,
+];
+#[cfg(target_arch = "aarch64")]
+const WRITING_FILES: &[c_long] = &[];
+
 /// Sleeping is not among them: it does no harm, but makes a slow test.
 const THREADS: &[c_long] = &[
     SYS_exit,
@@ -140,9 +167,10 @@ pub(super) fn has_ended(status: ExitStatus) -> bool {
     status.signal() == Some(SIGSYS)
 }
 
-pub(super) fn apply(command: &mut Command) -> io::Result<()> {
+/// `may_write` is only for a process whose writes Landlock bounds.
+pub(super) fn apply(command: &mut Command, may_write: bool) -> io::Result<()> {
     let program = command.get_program().as_encoded_bytes().as_ptr();
-    let mut filters = filters(program.addr() as u64).map_err(io::Error::other)?;
+    let mut filters = filters(program.addr() as u64, may_write).map_err(io::Error::other)?;
     let install = move || {
         for filter in &mut filters {
             for instruction in filter.iter_mut().filter(|it| it.k == OWN_ID) {
@@ -158,7 +186,7 @@ pub(super) fn apply(command: &mut Command) -> io::Result<()> {
 }
 
 /// `program` is the address of the path of the one program that may be started.
-fn filters(program: u64) -> Result<[BpfProgram; 2], BackendError> {
+fn filters(program: u64, may_write: bool) -> Result<[BpfProgram; 2], BackendError> {
     let always = [
         MEMORY,
         DESCRIPTORS,
@@ -170,6 +198,12 @@ fn filters(program: u64) -> Result<[BpfProgram; 2], BackendError> {
     .concat();
     let mut allowed = BTreeMap::from_iter(always.into_iter().map(|call| (call, Vec::new())));
     allowed.extend(allowed_with_some_arguments()?);
+    allowed.extend(
+        WRITING_FILES
+            .iter()
+            .filter(|_| may_write)
+            .map(|call| (*call, Vec::new())),
+    );
     let is_first_start = SeccompCondition::new(0, SeccompCmpArgLen::Qword, Eq, program)?;
     allowed.insert(SYS_execve, vec![SeccompRule::new(vec![is_first_start])?]);
 
@@ -189,7 +223,13 @@ fn allowed_with_some_arguments() -> Result<Vec<(c_long, Vec<SeccompRule>)>, Back
     let thread = CLONE_THREAD as u64;
     let requests = [TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX];
     let commands = [F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_DUPFD, F_DUPFD_CLOEXEC];
-    let options = [PR_SET_NAME, PR_GET_NAME, PR_SET_VMA, PR_SET_PDEATHSIG];
+    let options = [
+        PR_SET_NAME,
+        PR_GET_NAME,
+        PR_SET_VMA,
+        PR_SET_PDEATHSIG,
+        PR_SET_SECCOMP,
+    ];
     Ok(vec![
         (SYS_openat, rules(2, MaskedEq(writing), [0])?),
         #[cfg(target_arch = "x86_64")]

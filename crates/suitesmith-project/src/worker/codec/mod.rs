@@ -17,7 +17,7 @@ const MAX_DEPTH: u32 = 1024;
 /// Appends the job to `out`, or gives `None` if its test breaks the API's rules.
 pub(super) fn encode(api: &Api, job: &Job<'_>, out: &mut Vec<u8>) -> Option<()> {
     let plan = job.test.plan(api).ok()?;
-    let used = job.test.used();
+    let (used, mut literal) = (job.test.used(), Vec::new());
     out.push(job.look as u8);
     out.number(job.fuel);
     out.number(job.mutant.map_or(0, |mutant| u64::from(mutant) + 1));
@@ -25,7 +25,9 @@ pub(super) fn encode(api: &Api, job: &Job<'_>, out: &mut Vec<u8>) -> Option<()> 
         match statement {
             Statement::Primitive(ty, value) => {
                 out.number(u64::from(*ty) * 2);
-                put_value(value, out);
+                literal.clear();
+                put_value(value, &mut literal);
+                out.bytes(&literal);
             }
             Statement::Apply(operation, arguments) => {
                 out.number(u64::from(*operation) * 2 + 1);
@@ -132,6 +134,8 @@ pub(super) fn decode(job: &Job<'_>, layout: Layout, reader: &mut Reader<'_>) -> 
             step::COMPLETED if run.steps.len() == statements.len() => break End::Completed,
             step::OUT_OF_FUEL => break End::OutOfFuel,
             step::OUT_OF_MEMORY => break End::OutOfMemory,
+            step::WROTE_OUTSIDE => break End::WroteOutside,
+            step::READ_OUTSIDE => break End::ReadOutside,
             step::PANICKED => {
                 let (entry, message) = (site(reader)?, reader.text()?.to_owned());
                 let count = reader.number()?;

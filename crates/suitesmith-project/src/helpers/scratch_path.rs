@@ -1,0 +1,5 @@
+impl Scratch {
+    fn path(&mut self, name: &str) -> ::std::path::PathBuf {
+        self.0.join(name)
+    }
+}

@@ -1,0 +1,86 @@
+//! Which paths a test may use. Nothing here allocates, as a signal handler calls it.
+
+use crate::wire::step;
+
+/// What the C library reads for itself. None of it tells a test anything.
+const NEUTRAL: &[&str] = &[
+    "/dev/null",
+    "/dev/random",
+    "/dev/urandom",
+    "/proc/self/maps",
+    "/proc/sys/vm/",
+    "/sys/kernel/mm/",
+];
+
+pub(super) struct Bounds {
+    /// How the path of every scratch folder starts.
+    pub scratch: Vec<u8>,
+    pub workspace: Vec<u8>,
+}
+
+impl Bounds {
+    /// The [`step`] that ends a test which uses `path`, if that is out of bounds. A relative path
+    /// starts at `base`, or else at the worker's own folder, which is empty.
+    pub fn breach(&self, base: Option<&[u8]>, path: &[u8], writes: bool) -> Option<u8> {
+        let names = || path.split(|it| *it == b'/');
+        let start = if path.starts_with(b"/") {
+            Some(path)
+        } else {
+            base
+        };
+        let is_allowed = match start {
+            _ if names().any(|it| it == b"..") => false,
+            Some(start) if start.starts_with(&self.scratch) => true,
+            _ if writes => false,
+            Some(start) => self.is_readable(start),
+            None => path.is_empty() || names().any(|it| !it.is_empty() && it != b"."),
+        };
+        let breach = if writes {
+            step::WROTE_OUTSIDE
+        } else {
+            step::READ_OUTSIDE
+        };
+        (!is_allowed).then_some(breach)
+    }
+
+    fn is_readable(&self, path: &[u8]) -> bool {
+        let rest = path.strip_prefix(&self.workspace[..]);
+        rest.is_some_and(|it| it.starts_with(b"/"))
+            || NEUTRAL.iter().any(|it| path.starts_with(it.as_bytes()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_scratch_folder_is_written_and_only_the_workspace_is_read_too() {
+        let bounds = Bounds {
+            scratch: b"/t/suitesmith-".to_vec(),
+            workspace: b"/w".to_vec(),
+        };
+        for (base, path, may_read, may_write) in [
+            (None, "/t/suitesmith-1/a", true, true),
+            (None, "/t/suitesmith-1/../a", false, false),
+            (None, "/t", false, false),
+            (None, "/w/a", true, false),
+            (None, "/work/a", false, false),
+            (None, "a", true, false),
+            (None, "./", false, false),
+            (Some("/t/suitesmith-1"), "a", true, true),
+            (Some("/t/suitesmith-1"), "/etc/a", false, false),
+            (Some("/w/src"), "", true, false),
+        ] {
+            let allows = |writes| {
+                let breach = bounds.breach(base.map(str::as_bytes), path.as_bytes(), writes);
+                breach.is_none()
+            };
+            assert_eq!(
+                [allows(false), allows(true)],
+                [may_read, may_write],
+                "{path}"
+            );
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! The whole job on one package: a search for each of its crates, and then the files.
+
+use std::path::Path;
+
+use suitesmith_fitness::Tally;
+use suitesmith_project::{
+    self as project, Destination, Package, Scope, Skipped, Subject, TestModule,
+};
+use suitesmith_search::{AlgorithmKind, Cancellation, Recipe};
+use suitesmith_symbolic::Solver;
+
+use super::{Effort, Error, Event, Generator, Goal, Method, Report, Settings, augment};
+use crate::solve::Symbolic;
+
+pub(super) struct Job<'a> {
+    package: &'a Package,
+    settings: &'a Settings,
+    cancellation: &'a Cancellation,
+    destination: Destination,
+    report: Report,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        package: &'a Package,
+        settings: &'a Settings,
+        cancellation: &'a Cancellation,
+    ) -> Result<Self, Error> {
+        if settings.augment && settings.private {
+            return Err(Error::AugmentingPrivate);
+        }
+        let output = settings
+            .output
+            .as_deref()
+            .unwrap_or(Path::new("tests/suitesmith.rs"));
+        let destination = Destination::new(package.root().join(output), settings.force);
+        Ok(Self {
+            package,
+            settings,
+            cancellation,
+            destination: if settings.augment {
+                destination.appending()
+            } else {
+                destination
+            },
+            report: Report {
+                package: package.name().to_owned(),
+                ..Report::default()
+            },
+        })
+    }
+
+    pub fn run(mut self, observer: &mut dyn FnMut(Event)) -> Result<Report, Error> {
+        let _lock = self.destination.lock(self.package)?;
+        self.destination.check()?;
+        // A missing solver should not cost a build.
+        self.solver()?;
+        observer(Event::Building);
+        let subjects = self.build();
+        if self.cancellation.is_cancelled() {
+            return Err(Error::Interrupted);
+        }
+        let (callable, idle): (Vec<_>, Vec<_>) = subjects?
+            .into_iter()
+            .partition(|(subject, scope)| subject.check_callable(scope).is_ok());
+        for (subject, scope) in &idle {
+            if callable.is_empty() {
+                subject.check_callable(scope)?;
+            }
+            self.report
+                .add_coverage(subject, &Tally::new(subject.table()), &[]);
+            self.report.skipped.extend_from_slice(subject.skipped());
+        }
+        let size = |subject: &Subject| subject.table().sites.len().max(1) as f64;
+        let whole: f64 = callable.iter().map(|(it, _)| size(it)).sum();
+        for (subject, scope) in &callable {
+            let effort = share(self.settings.effort(), size(subject) / whole);
+            self.search(subject, scope, effort, observer)?;
+        }
+        self.report.output = self.report.files.first().cloned().unwrap_or_default();
+        Ok(self.report)
+    }
+
+    fn solver(&self) -> Result<Option<Solver>, Error> {
+        let is_needed = self.settings.solve || self.settings.algorithm.aim().is_some();
+        Ok(is_needed.then(Solver::z3).transpose()?)
+    }
+
+    /// The library first.
+    fn build(&mut self) -> Result<Vec<(Subject, Scope)>, Error> {
+        let binaries = if self.settings.private {
+            self.package.binaries()
+        } else {
+            Vec::new()
+        };
+        let mut subjects = Vec::new();
+        for binary in [None].into_iter().chain(binaries.iter().cloned().map(Some)) {
+            let scope = scope(self.settings, binary);
+            match Subject::build_even_if_idle(self.package, &scope) {
+                Ok(subject) if subject.is_source(self.destination.path()) => {
+                    return Err(Error::OutputIsSource(
+                        self.name(self.destination.path()).into(),
+                    ));
+                }
+                Ok(subject) => {
+                    TestModule::check(&subject, self.settings.force)?;
+                    subjects.push((subject, scope));
+                }
+                Err(project::Error::NoLibrary(_)) if !binaries.is_empty() => {}
+                Err(error @ project::Error::NoBinary(_))
+                    if !subjects.is_empty() || scope.binary.as_ref() != binaries.last() =>
+                {
+                    let item = scope.binary.unwrap_or_default();
+                    self.report
+                        .skipped
+                        .push(Skipped::new(item, error.to_string()));
+                }
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(subjects)
+    }
+
+    fn search(
+        &mut self,
+        subject: &Subject,
+        scope: &Scope,
+        effort: Effort,
+        observer: &mut dyn FnMut(Event),
+    ) -> Result<(), Error> {
+        let symbolic = self
+            .solver()?
+            .map(|it| Symbolic::new(subject, it))
+            .transpose()?;
+        let generator = generator(subject, symbolic.as_ref(), self.settings, effort);
+        let generator = generator.cancellation(self.cancellation.clone());
+        let (generator, earlier) = if self.settings.augment {
+            observer(Event::Measuring);
+            augment::prepare(generator, subject, &self.destination, self.cancellation)?
+        } else {
+            (generator, augment::Earlier::default())
+        };
+        let mut generated = generator.run_observed(observer)?;
+        self.report.interrupted = self.cancellation.is_cancelled();
+        observer(Event::Verifying);
+        self.destination.prepare(&mut generated.suite)?;
+        generated.suite.verify()?;
+
+        if scope.binary.is_none() {
+            let source = generated.suite.source();
+            self.destination.write(&source)?;
+            self.report
+                .add_file(self.name(self.destination.path()), &source);
+            self.report.manifest_stanza = self.destination.stanza(self.package)?;
+        }
+        for module in generated.suite.modules() {
+            let edited = module.write(self.settings.force)?.map(|it| self.name(it));
+            self.report.edited.extend(edited);
+            self.report
+                .add_file(self.name(module.path()), module.source());
+        }
+        let mut tally = generated.tally();
+        earlier.traces.iter().for_each(|trace| tally.add(trace));
+        let report = &mut self.report;
+        report.add_coverage(subject, &tally, &generated.obstacles);
+        report.evaluations += generated.evaluations;
+        report.search_seconds += generated.search_time.as_secs_f64();
+        report.changes.extend(earlier.changes);
+        report.dropped.extend_from_slice(generated.suite.dropped());
+        report.skipped.extend(generated.skipped);
+        report.solver = report
+            .solver
+            .take()
+            .or(symbolic.as_ref().map(Symbolic::report));
+        Ok(())
+    }
+
+    /// A path as the report gives it.
+    fn name(&self, path: &Path) -> String {
+        let path = path.strip_prefix(self.package.root()).unwrap_or(path);
+        path.display().to_string()
+    }
+}
+
+fn share(effort: Effort, share: f64) -> Effort {
+    match effort {
+        _ if share >= 1.0 => effort,
+        Effort::Time(time) => Effort::Time(time.mul_f64(share)),
+        Effort::Evaluations(count) => Effort::Evaluations((count as f64 * share).ceil() as u64),
+    }
+}
+
+fn scope(settings: &Settings, binary: Option<String>) -> Scope {
+    let mut scope = Scope::default();
+    scope.only = settings.only.clone();
+    scope.exclude = settings.exclude.clone();
+    scope.allow_io = settings.allow_io;
+    scope.private = settings.private;
+    scope.binary = binary;
+    scope.factories = settings.factories.clone();
+    scope
+}
+
+fn generator<'a>(
+    subject: &'a Subject,
+    symbolic: Option<&'a Symbolic<'a>>,
+    settings: &Settings,
+    effort: Effort,
+) -> Generator<'a> {
+    let generator = Generator::new(subject)
+        .effort(effort)
+        .seed(settings.seed)
+        .criteria(&settings.algorithm.criteria(&settings.criteria));
+    let generator = match settings.goal {
+        Goal::Coverage => generator,
+        Goal::Diagnosis => generator.diagnosis(Default::default()),
+    };
+    let generator = match (symbolic, settings.algorithm.aim()) {
+        (Some(symbolic), Some(aim)) => generator.algorithm(symbolic.algorithm(aim, effort)),
+        (Some(symbolic), None) => generator.solver(symbolic),
+        (None, _) => generator,
+    };
+    match settings.algorithm {
+        // A baseline gets no help from another search.
+        Method::Search(kind @ (AlgorithmKind::Random | AlgorithmKind::Pairwise)) => {
+            generator.algorithm(Recipe::new(kind).build()).hunting(0.0)
+        }
+        Method::Search(kind) => generator.algorithm(Recipe::new(kind).build()),
+        Method::Symbolic | Method::SymbolicMcDc => generator.hunting(0.0),
+    }
+}

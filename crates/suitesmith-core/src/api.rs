@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::sequence::Value;
+use crate::value::Value;
 
 /// An index into [`Api::types`].
 pub type TypeId = u32;

@@ -27,6 +27,7 @@ pub mod sites;
 #[cfg(feature = "proptest")]
 pub mod strategy;
 pub mod trace;
+mod value;
 pub mod vector;
 
 mod bits;

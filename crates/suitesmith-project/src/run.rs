@@ -47,6 +47,8 @@ pub(crate) enum Step {
     Done {
         /// Whether it took much fuel or memory.
         heavy: bool,
+        /// Whether it changed a scratch folder.
+        wrote: bool,
         /// The entry site of the first probed function that it called.
         entry: Option<SiteId>,
         class: u8,

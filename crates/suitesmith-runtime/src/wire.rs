@@ -54,6 +54,10 @@ pub mod step {
     pub const WROTE_OUTSIDE: u8 = 6;
     /// It looked for a file outside that folder and the workspace.
     pub const READ_OUTSIDE: u8 = 7;
+
+    /// The flags after [`DONE`]: it took much fuel or memory, and it changed a scratch folder.
+    pub const HEAVY: u8 = 1;
+    pub const WROTE: u8 = 2;
 }
 
 /// What a worker is told through its environment.

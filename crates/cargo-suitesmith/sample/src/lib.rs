@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use uuid::Uuid;
+
 /// A number of bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Size(pub u64);
@@ -42,6 +44,12 @@ impl fmt::Display for Size {
     }
 }
 
+/// Knows what each user has paid for.
+pub trait Plans {
+    /// Gives `None` for a user who has no plan.
+    fn limit(&self, user: Uuid) -> Option<Size>;
+}
+
 /// Room for files.
 #[derive(Debug)]
 pub struct Quota {
@@ -59,6 +67,12 @@ impl Quota {
             free: limit.0,
             files: BTreeMap::new(),
         }
+    }
+
+    /// The quota that a user's plan allows, if that has any room.
+    pub fn for_user(plans: &dyn Plans, user: Uuid) -> Option<Self> {
+        let limit = plans.limit(user)?;
+        (limit.0 > 0).then(|| Self::new(limit))
     }
 
     /// Gives false if the file is there already, or does not fit.

@@ -58,6 +58,13 @@ pub fn text(report: &Report) -> String {
                 .to_string(),
         );
     }
+    if report
+        .findings
+        .iter()
+        .any(|it| it.test.contains("suitesmith_tests::"))
+    {
+        lines.push("\nA finding that calls private code is a bug only if its callers can pass such values.".to_owned());
+    }
     for change in &report.changes {
         lines.push(format!(
             "\n{} `{}` now fails, and is left as it is",

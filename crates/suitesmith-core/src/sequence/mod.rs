@@ -14,13 +14,13 @@ mod seeds;
 mod shrink;
 mod test;
 mod text;
-mod value;
+mod typing;
 mod variables;
 mod variation;
 
+pub use crate::value::Value;
 pub use ownership::{Access, Plan, Step, Violation};
 pub use seeds::Seeds;
 pub use test::{Arguments, Statement, Test};
-pub use value::Value;
 pub use variables::{Variable, Variables};
 pub use variation::Sequences;

@@ -76,6 +76,11 @@ impl Seeds {
         self.shunned.insert(operation);
     }
 
+    /// Undoes [`Self::shun`].
+    pub fn readmit(&mut self, operation: OperationId) {
+        self.shunned.remove(&operation);
+    }
+
     /// Whether [`Self::shun`] was called for the operation.
     pub fn is_shunned(&self, operation: OperationId) -> bool {
         self.shunned.contains(&operation)

@@ -36,7 +36,7 @@ pub(crate) struct Builder {
     pub spare: Vec<String>,
     /// Whether examples are compiled along with the library and the binaries.
     pub builds_examples: bool,
-    /// More settings for the package itself, as lines of TOML.
+    /// More settings, as lines of TOML.
     overrides: Vec<String>,
     config: Config,
     shim: Shim,
@@ -55,6 +55,11 @@ impl Builder {
     pub fn for_guests(package: &Package, text: &str) -> Result<Self, Error> {
         Ok(Self {
             spare: package.spare_dependencies(text),
+            // A search spends much of its time in dependencies. The package stays as its tests have it.
+            overrides: vec![
+                "profile.test.opt-level=1".to_owned(),
+                format!("profile.test.package.\"{}\".opt-level=0", package.name()),
+            ],
             ..Self::new(package, BuildFolder::shared(package)?)?
         })
     }
@@ -89,7 +94,11 @@ impl Builder {
         let name = self.package.name();
         let off = |check: &str| format!("profile.test.package.\"{name}\".{check}=false");
         Self {
-            overrides: vec![off("debug-assertions"), off("overflow-checks")],
+            overrides: [
+                &self.overrides[..],
+                &[off("debug-assertions"), off("overflow-checks")],
+            ]
+            .concat(),
             ..self.clone()
         }
     }

@@ -26,7 +26,7 @@ impl Constructor for Channels {
             let code = Expr::receiver()
                 .field("0")
                 .method(method, [Expr::argument(1)]);
-            let inputs = [pair.reference(true), item.clone()];
+            let inputs = [pair.shared(), item.clone()];
             calls.push(
                 Call::helper(method, code.method("unwrap", []), &inputs, Ty::unit())
                     .in_role(Role::SetUp),

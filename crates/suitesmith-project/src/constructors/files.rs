@@ -57,6 +57,7 @@ fn paths(path: &Ty, library: &Library) -> Vec<Call> {
     let mut calls = vec![
         new.in_role(Role::SetUp).using("scratch_new"),
         listing
+            .in_role(Role::SetUp)
             .observing(Observer::Inspector)
             .using("scratch_files"),
         method("scratch_root", &[]),

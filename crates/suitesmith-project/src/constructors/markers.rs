@@ -9,6 +9,7 @@ pub struct Markers;
 
 impl Constructor for Markers {
     fn shape(&self, ty: &Ty, _: &Library) -> Option<Shape> {
-        (ty.std_name()? == "PhantomData").then(|| Alternative::new(Expr::of_type(ty), &[]).into())
+        let is_marker = matches!(ty.path()?, "std::marker::PhantomData" | "std::fmt::Error");
+        is_marker.then(|| Alternative::new(Expr::of_type(ty), &[]).read_by([]).into())
     }
 }

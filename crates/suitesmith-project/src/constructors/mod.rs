@@ -12,7 +12,9 @@ mod command_lines;
 mod dependencies;
 mod deserialised;
 mod enums;
+mod errors;
 mod files;
+mod futures;
 mod io;
 mod json;
 mod markers;
@@ -50,6 +52,8 @@ const REGISTRY: &[&dyn Constructor] = &[
     &net::Addresses,
     &time::Times,
     &markers::Markers,
+    &errors::Errors,
+    &futures::Futures,
     &files::Files,
     &channels::Channels,
     &stubs::Stubs,

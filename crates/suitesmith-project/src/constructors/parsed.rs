@@ -1,4 +1,4 @@
-//! Common types of dependencies that are written as text, as in `"19.99".parse().unwrap()`.
+//! Common types of other crates that are written as text, as in `"19.99".parse().unwrap()`.
 
 use super::{Constructor, lasting};
 use crate::library::Library;
@@ -77,6 +77,16 @@ const TYPES: &[(&str, Writing, &str)] = &[
         "1.0.0 0.1.0 1.2.3 2.0.0-alpha.1",
     ),
     ("semver::VersionReq", Display, "^1 =1.2.3 >=0.1 *"),
+    (
+        "std::net::IpAddr",
+        Display,
+        "192.0.2.1 127.0.0.1 10.0.0.1 ::1 2001:db8::1",
+    ),
+    (
+        "std::net::SocketAddr",
+        Display,
+        "192.0.2.1:80 127.0.0.1:8080 [::1]:443",
+    ),
     ("url::Url", Method("as_str"), URLS),
     (
         "uuid::Uuid",
@@ -89,7 +99,7 @@ pub struct Parsed;
 
 impl Constructor for Parsed {
     fn shape(&self, ty: &Ty, library: &Library) -> Option<Shape> {
-        let known = library.known_as(ty)?;
+        let known = library.known_as(ty).or(ty.path())?;
         let (_, writing, samples) = TYPES.iter().find(|it| it.0 == known)?;
         let parse = |text: Expr| text.method("parse", []).with_types(vec![ty.clone()]);
         let value = Expr::receiver();

@@ -38,6 +38,7 @@ pub fn accessors(ty: &Ty, model: &Model) -> Vec<Call> {
     if !is_ours
         && !is_pair
         && !ty.is_channel_end()
+        && (!ty.is_unsized() || ty.head == Head::Dyn)
         && !model.is_plain(ty)
         && ty.referent().is_none()
     {

@@ -145,6 +145,13 @@ impl Search<'_> {
             .filter(|(_, it)| it.parameters.is_empty() && it.origin == Origin::Own);
         let own = own.map(|(path, _)| Ty::named(path, []));
         let mut all: Vec<Ty> = related.chain(palette()).chain(own).collect();
+        // We cannot see what implements a sealed trait, and text most often does.
+        if bounds
+            .iter()
+            .any(|(_, it)| matches!(it.head, Head::Private(_)))
+        {
+            all.insert(0, Ty::str_ref());
+        }
         if self.is_item_of_borrowed_list(parameter) {
             all.insert(0, Ty::primitive("i32").shared());
         }
@@ -235,6 +242,10 @@ impl Search<'_> {
                 byte.vec(),
                 std("io::Cursor", &[std("boxed::Box", &[byte.slice()])]),
             ],
+            "future::Future" => {
+                let output = bound.binding("Output").cloned().unwrap_or_else(Ty::unit);
+                vec![std("future::Ready", &[output])]
+            }
             "fmt::Write" => vec![Ty::string()],
             "hash::Hasher" => vec![std("hash::DefaultHasher", &[])],
             "hash::BuildHasher" => vec![std(

@@ -19,6 +19,9 @@ const HEAVY: u64 = 30;
 const WASTE: u64 = 50_000;
 const WASTE_PER_CALL: u64 = 10;
 
+/// So is one that has ended this many workers, and has never come back.
+const HOPELESS: u64 = 40;
+
 /// Large arguments may waste this much for each operation, and one test for every so many run.
 const SIZE_WASTE: u64 = 1000;
 const SIZE_WASTE_EVERY: u64 = 32;
@@ -27,6 +30,7 @@ const SIZE_WASTE_EVERY: u64 = 32;
 struct Record {
     calls: u64,
     waste: u64,
+    deaths: u64,
     /// What calls with large arguments have wasted.
     size_waste: u64,
     /// Whether it ever returned or panicked.
@@ -100,7 +104,9 @@ impl Throttle {
             return seeds.limit_sizes(operation);
         }
         record.waste += waste;
-        if record.waste >= WASTE && record.waste > record.calls * WASTE_PER_CALL {
+        record.deaths += u64::from(run.is_death());
+        let is_hopeless = !record.ran && record.deaths >= HOPELESS;
+        if is_hopeless || record.waste >= WASTE && record.waste > record.calls * WASTE_PER_CALL {
             seeds.shun(operation);
         }
         if record.waste >= WASTE / 10 {
@@ -127,6 +133,9 @@ impl Throttle {
         let records = || (0..).zip(&self.operations);
         let item = |id: OperationId| &subject.call(id).item;
         let ran = BTreeSet::from_iter(records().filter(|(_, it)| it.ran).map(|(id, _)| item(id)));
+        for (id, it) in records().filter(|(_, it)| it.deaths > 0) {
+            tracing::info!(item = item(id), it.calls, it.deaths, last = ?it.last_failure, "ended workers");
+        }
         let skipped = |(id, record): (OperationId, &Record)| {
             let reason = match record.last_failure.as_ref()? {
                 End::Forbidden => {

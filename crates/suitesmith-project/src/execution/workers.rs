@@ -98,6 +98,22 @@ impl<'a> Workers<'a> {
         self.pool.deadline = deadline;
     }
 
+    /// Whether new tests may call what only a module inside the crate can, as they may at first.
+    #[doc(hidden)]
+    pub fn allow_private(&mut self, is_allowed: bool) {
+        let operations = (0..).zip(&self.subject.model.operations);
+        let private = operations.filter(|(_, it)| it.call.visibility.module().is_some());
+        self.sequences.with_seeds(|seeds| {
+            private.for_each(|(id, _)| {
+                if is_allowed {
+                    seeds.readmit(id)
+                } else {
+                    seeds.shun(id)
+                }
+            });
+        });
+    }
+
     /// How many tests have been run, those on mutants included.
     pub fn executed(&self) -> u64 {
         self.executed

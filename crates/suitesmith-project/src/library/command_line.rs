@@ -13,9 +13,12 @@ const VALUES: &[&str] = &["1", "a", "0", "2", "-1", "1.5", "a,b"];
 static OPTION: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(r#"\blong\s*[(=]\s*"([\w-]+)"|\blong\s*[,)][^\]]*\]\s*(?:pub\S* )?(\w+):"#).ok()
 });
+static COMMAND: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r#"subcommand\(\s*[\w:]+\("([\w-]+)""#).ok());
 static WORD: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r#""([\w.:-]{1,16})""#).ok());
 
-/// Each option that a file of source declares for clap or structopt, bare and with values.
+/// Each subcommand and option that a file of source declares for clap or structopt. A word that
+/// is there more than once is drawn more often.
 pub fn words(source: &str) -> Vec<Name> {
     let options = Vec::from_iter(OPTION.iter().flat_map(|it| it.captures_iter(source)));
     let mut words = Vec::from_iter(
@@ -37,6 +40,9 @@ pub fn words(source: &str) -> Vec<Name> {
         let values = VALUES[..2].iter().copied().chain(named);
         words.extend([flag.clone(), flag.clone()]);
         words.extend(values.map(|it| format!("{flag}={it}")));
+    }
+    for command in COMMAND.iter().flat_map(|it| it.captures_iter(source)) {
+        words.extend(vec![command[1].to_owned(); 3]);
     }
     words.into_iter().map(Name::from).collect()
 }

@@ -8,6 +8,7 @@ mod items;
 mod json;
 mod lower;
 mod paths;
+mod patterns;
 mod rustdoc;
 mod solver;
 mod stub;
@@ -21,6 +22,7 @@ pub use items::{
     Constant, Definition, Function, Generics, Impl, Library, Origin, Parameter, Style, Variant,
 };
 pub use paths::{Reach, is_keyword};
+pub use patterns::matching_texts;
 pub use rustdoc::{read, used_crates};
 pub use solver::{Answer, Solver};
 pub use stub::{Asynchrony, Stub, StubMethod};

@@ -141,6 +141,8 @@ pub fn foreign_path(defined: &[&str], crate_name: Option<&str>) -> String {
                 format!("std::collections::{container}")
             }
             ["sync", inner @ ("atomic" | "mpsc"), .., _] => format!("std::sync::{inner}"),
+            ["os", "fd", ..] => "std::os::fd".to_owned(),
+            ["os", system, module, .., _] => format!("std::os::{system}::{module}"),
             [module, .., _] => format!("std::{module}"),
             _ => "std".to_owned(),
         },

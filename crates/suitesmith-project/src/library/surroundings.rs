@@ -19,7 +19,7 @@ pub struct Surroundings {
     /// Documents that the crate is likely to accept, and near misses.
     /// Each has the path of the type that it is for, if that is known.
     pub documents: Vec<(Option<Name>, Json)>,
-    /// The same, in each format that the crate may parse.
+    /// The same in each format that the crate may parse, and texts that match its patterns.
     pub texts: Vec<Name>,
 }
 

@@ -81,7 +81,8 @@ impl Model {
     pub fn is_object(&self, id: TypeId) -> bool {
         let ty = self.ty(id);
         let is_wrapper = matches!(ty.ty.std_name(), Some("Option" | "Result"));
-        ty.core.referent.is_none() && !is_wrapper && !self.is_plain_within(id, &mut Vec::new())
+        let takes_calls = ty.core.partial || !self.is_plain_within(id, &mut Vec::new());
+        ty.core.referent.is_none() && !is_wrapper && takes_calls
     }
 
     /// Whether every value of the type can be written down and read back.
@@ -95,7 +96,10 @@ impl Model {
         let mut parts = Vec::new();
         let id = self.ids.get(&ty.erased());
         id.is_some_and(|id| self.is_plain_within(*id, &mut parts))
-            && !parts.iter().any(|it| self.ty(*it).core.partial)
+            && parts
+                .iter()
+                .map(|it| &self.ty(*it).core)
+                .all(|it| it.literal && !it.partial)
     }
 
     /// Whether anything of the type's values can be read back.

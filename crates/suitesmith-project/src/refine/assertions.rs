@@ -8,7 +8,8 @@ use suitesmith_core::sequence::{Test, Variable, Variables};
 use super::analyser::Analyser;
 use super::observed::{Difference, ObservedTest};
 use crate::case::{Assertion, Requirement};
-use crate::model::Observer;
+use crate::model::{Call, Observer, Role};
+use crate::run::Step;
 
 /// The test without the observers that nothing asserts on, and the assertions that it makes.
 pub(super) fn choose(
@@ -29,6 +30,7 @@ pub(super) fn choose(
     own.iter()
         .for_each(|variable| choice.kept.insert(*variable));
     choice.assert_outcomes(&own);
+    choice.assert_files();
     choice.assert_kills(requirements);
     let renumbered =
         |variable: Variable| choice.kept.iter().filter(|it| *it < variable).count() as Variable;
@@ -122,6 +124,29 @@ impl Choice<'_, '_, '_> {
                 .into_iter()
                 .for_each(|it| self.keep(it));
         }
+    }
+
+    /// Asserts on what the scratch folders hold, if the code under test has changed one.
+    fn assert_files(&mut self) {
+        let ObservedTest { test, run, .. } = self.observed;
+        let subject = self.analyser.subject;
+        let calls = || {
+            test.numbered()
+                .filter_map(|(variable, it)| Some((variable, subject.call(it.operation()?))))
+        };
+        let has_written = |(variable, call): &(Variable, &Call)| {
+            call.role == Role::Target
+                && matches!(
+                    run.steps.get(usize::from(*variable)),
+                    Some(Step::Done { wrote: true, .. })
+                )
+        };
+        let Some((last, _)) = calls().filter(has_written).last() else {
+            return;
+        };
+        let listings =
+            calls().filter(|(it, call)| *it > last && call.helpers.contains(&"scratch_files"));
+        listings.for_each(|(variable, _)| self.keep(variable));
     }
 
     /// The best statement, at `from` or later, through which to assert on `root`.

@@ -1,5 +1,7 @@
 //! Runs tests again at other times and addresses, and gives up what does not last.
 
+use std::collections::BTreeSet;
+
 use suitesmith_core::sequence::Variables;
 
 use super::analyser::Analyser;
@@ -53,13 +55,20 @@ impl Analyser<'_, '_> {
         difference.breaks == broken && (difference.assertions & observed.test.used()).is_empty()
     }
 
-    /// The functions that only flaky tests have called.
+    /// The functions that only flaky tests have reached.
     pub fn lost_to_flakiness(&self, cases: &[TestCase]) -> Vec<Skipped> {
-        let is_called = |item: &str| {
-            let mut calls = cases.iter().flat_map(|it| self.subject.calls(&it.test));
-            calls.any(|it| it.item == item)
+        let hits = cases.iter().flat_map(|it| &it.run.trace.hits);
+        let reached = BTreeSet::from_iter(hits.map(|it| self.subject.function_at(it.site)));
+        let is_reached = |item: &str| {
+            let operations = (0..).zip(&self.subject.model.operations);
+            let mut own = operations.filter(|(_, it)| it.call.item == item);
+            own.any(|(id, _)| {
+                self.subject
+                    .function(id)
+                    .is_some_and(|it| reached.contains(&it))
+            })
         };
-        let lost = self.flaky.iter().filter(|it| !is_called(it));
+        let lost = self.flaky.iter().filter(|it| !is_reached(it));
         lost.map(|item| Skipped {
             item: item.clone(),
             reason: "its tests do not end the same way in every run".to_owned(),

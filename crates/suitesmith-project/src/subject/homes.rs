@@ -1,5 +1,6 @@
 //! The module in which a test stands.
 
+use suitesmith_core::api::OperationId;
 use suitesmith_core::sequence::Test;
 
 use super::Subject;
@@ -7,6 +8,13 @@ use crate::library::Visibility;
 use crate::syntax::Name;
 
 impl Subject {
+    /// Whether a test can call some functions from outside the crate, and others only from inside.
+    #[doc(hidden)]
+    pub fn is_partly_private(&self) -> bool {
+        let is_private = |id: &OperationId| self.call(*id).visibility.module().is_some();
+        self.targets.iter().any(is_private) && !self.targets.iter().all(is_private)
+    }
+
     /// Where all the calls of a test can be named.
     pub(crate) fn visibility(&self, test: &Test) -> Visibility {
         let calls = self.calls(test);

@@ -112,7 +112,7 @@ impl Subject {
         self.launcher.machine.confinement.is_complete()
     }
 
-    /// If they do not, a sentence on what this system lacks.
+    /// A sentence on what this system lacks for that, or for scratch folders.
     pub fn confinement_warning(&self) -> Option<&'static str> {
         self.launcher.machine.confinement.gap()
     }

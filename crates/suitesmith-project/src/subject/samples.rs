@@ -36,7 +36,7 @@ pub(super) fn add(surroundings: &mut Surroundings, sources: &[SourceFile]) {
         let by_keys = texts().flat_map(library::by_keys);
         surroundings.documents.extend(by_keys.map(|it| (None, it)));
     }
-    let mut written = BTreeSet::new();
+    let mut written = BTreeSet::from_iter(texts().flat_map(library::matching_texts));
     for (_, document) in &surroundings.documents {
         written.extend(reads_json.then(|| document.to_string()));
         written.extend(library::as_toml(document).filter(|_| reads_toml));

@@ -250,11 +250,10 @@ impl<'a> Writer<'a> {
         let reads_well = is_short
             || expr.borrowed().is_some()
             || matches!(at.call.role, Role::Unwrap(_) | Role::Collect);
-        // A scratch folder goes with its value.
-        let must_last = matches!(
-            at.call.inputs[at.position].ty.peeled().head,
-            Head::Helper(_)
-        );
+        // It matters when a scratch folder goes, and when the other end of a channel does.
+        let ty = at.call.inputs[at.position].ty.peeled();
+        let must_last =
+            matches!(ty.head, Head::Helper(_)) || ty.is_channel_end() && expr.borrowed().is_none();
         reads_well
             && !must_last
             && !is_assigned

@@ -24,6 +24,7 @@ const PRELUDE_2021: &[&str] = &["convert::TryFrom", "convert::TryInto", "iter::F
 const VAGUE: &[&str] = &[
     "serde_json::from_str",
     "serde_json::to_string",
+    "std::fmt::Error",
     "tokio::io::join",
 ];
 

@@ -8,7 +8,7 @@ use std::arch::asm;
 use std::ffi::{CStr, c_int, c_void};
 use std::os::unix::ffi::OsStringExt;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, Ordering::Relaxed};
 use std::{env, fs, io};
 
 use super::paths::Bounds;
@@ -77,7 +77,8 @@ const SYMLINKS: [u32; 2] = [88, 266];
 static BOUNDS: OnceLock<Bounds> = OnceLock::new();
 static IS_ELSEWHERE: AtomicBool = AtomicBool::new(false);
 static HIDES: AtomicBool = AtomicBool::new(false);
-static HAS_WRITTEN: AtomicBool = AtomicBool::new(false);
+/// How often the running test has changed its scratch folders.
+static WRITES: AtomicU32 = AtomicU32::new(0);
 /// The step that ends the running test, or 0.
 static BREACH: AtomicU8 = AtomicU8::new(0);
 
@@ -141,6 +142,10 @@ pub(super) fn breach() -> Option<u8> {
     Some(BREACH.load(Relaxed)).filter(|it| *it != 0)
 }
 
+pub(super) fn writes() -> u32 {
+    WRITES.load(Relaxed)
+}
+
 pub(super) fn begin_test() {
     BREACH.store(0, Relaxed);
     HIDES.store(true, Relaxed);
@@ -149,7 +154,7 @@ pub(super) fn begin_test() {
 /// Removes the scratch folders that a failed test has left.
 pub(super) fn end_test() {
     allow_reading();
-    if HAS_WRITTEN.swap(false, Relaxed) {
+    if WRITES.swap(0, Relaxed) > 0 {
         for entry in fs::read_dir(env::temp_dir())
             .into_iter()
             .flatten()
@@ -233,7 +238,9 @@ unsafe fn refusal(number: u32, arguments: [u64; 5]) -> Option<i64> {
             Writes => true,
             Opens(flags) => arguments[flags] & WRITING_FLAGS != 0,
         };
-        if !writes && (path.is_empty() || !HIDES.load(Relaxed)) {
+        // To make a path canonical, the C library asks of each folder on the way if it is a link.
+        let is_on_the_way = number == READLINK && bounds.is_ancestor(path);
+        if !writes && (path.is_empty() || is_on_the_way || !HIDES.load(Relaxed)) {
             continue;
         }
         let mut buffer = [0; 1024];
@@ -241,7 +248,7 @@ unsafe fn refusal(number: u32, arguments: [u64; 5]) -> Option<i64> {
         let base = descriptor.filter(|it| *it != AT_FDCWD);
         let base = base.map(|it| path_of(it, &mut buffer));
         match bounds.breach(base, path, writes) {
-            None => _ = HAS_WRITTEN.fetch_or(writes, Relaxed),
+            None => _ = WRITES.fetch_add(writes.into(), Relaxed),
             Some(step::WROTE_OUTSIDE) => {
                 BREACH.store(step::WROTE_OUTSIDE, Relaxed);
                 return Some(EACCES);

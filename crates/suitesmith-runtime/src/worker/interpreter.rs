@@ -112,7 +112,7 @@ impl Interpreter {
         frame.entry = None;
         frame.observer.class = None;
         frame.observer.value.clear();
-        let (fuel, bytes) = (record::fuel_used(), allocator::total());
+        let (fuel, bytes, writes) = (record::fuel_used(), allocator::total(), guard::writes());
         record::begin_call();
         let operation = self.tables.operations.get(code / 2)?;
         let is_done = arguments.iter().all(|it| frame.has(*it)) && operation(frame).is_some();
@@ -131,7 +131,11 @@ impl Interpreter {
         }
         let is_heavy = record::fuel_used() - fuel > HEAVY_FUEL
             || allocator::total().wrapping_sub(bytes) > HEAVY_BYTES;
-        out.extend([step::DONE, is_heavy.into()]);
+        let has_written = guard::writes() != writes;
+        out.extend([
+            step::DONE,
+            u8::from(is_heavy) * step::HEAVY + u8::from(has_written) * step::WROTE,
+        ]);
         out.number(frame.entry.map_or(0, |site| u64::from(site) + 1));
         out.push(frame.observer.class.unwrap_or(0));
         out.extend_from_slice(&frame.observer.value);

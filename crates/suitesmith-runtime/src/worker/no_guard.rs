@@ -8,6 +8,10 @@ pub(super) fn breach() -> Option<u8> {
     None
 }
 
+pub(super) fn writes() -> u32 {
+    0
+}
+
 pub(super) fn begin_test() {}
 
 pub(super) fn end_test() {}

@@ -43,6 +43,14 @@ impl Bounds {
         (!is_allowed).then_some(breach)
     }
 
+    /// Whether the workspace or the scratch folders lie in this folder.
+    pub fn is_ancestor(&self, path: &[u8]) -> bool {
+        let mut rests = [&self.scratch, &self.workspace]
+            .into_iter()
+            .filter_map(|it| it.strip_prefix(path));
+        rests.any(|it| it.is_empty() || it.starts_with(b"/"))
+    }
+
     fn is_readable(&self, path: &[u8]) -> bool {
         let rest = path.strip_prefix(&self.workspace[..]);
         rest.is_some_and(|it| it.starts_with(b"/"))

@@ -49,7 +49,7 @@ pub struct Report {
     pub solver: Option<crate::solve::Report>,
     /// Whether the tests ran where they could change no file and make no connection.
     pub confined: bool,
-    /// If not, what this system lacks.
+    /// What this system lacks for that, or for scratch folders.
     pub confinement_warning: Option<String>,
     /// What the manifest needs before Cargo runs the file, if anything.
     pub manifest_stanza: Option<String>,

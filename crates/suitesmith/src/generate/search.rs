@@ -1,5 +1,6 @@
 //! The stages of a [`Generator`]'s run: the search, the hunt for mutants, and minimising.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use suitesmith_core::sequence::Test;
@@ -13,6 +14,9 @@ use super::gathering::Gathering;
 use super::{Error, Event, Generated, Generator};
 use crate::effort::Effort;
 use crate::solve::Assisted;
+
+/// The share of the search that calls only the public API, where it may call more.
+const PUBLIC: f64 = 0.4;
 
 impl<'a> Generator<'a> {
     /// Searches, minimises, and chooses assertions.
@@ -43,13 +47,12 @@ impl<'a> Generator<'a> {
                 branches,
             ));
         }
-        let outcome = self.search(&mut coverage, observer)?;
+        let (outcome, tests) = self.search_from_outside_in(&mut coverage, observer)?;
 
         let (mut workers, gathered) = coverage.into_executor().finish();
-        let tests = Vec::from_iter(outcome.archive.genomes().into_iter().map(|(test, _)| test));
         let mut aims = std::mem::take(&mut self.aims);
         self.goals.add_to(&mut aims, subject);
-        let mut draft = Draft::new(&mut workers, &tests, aims)?;
+        let mut draft = Draft::new(&mut workers, &Vec::from_iter(&tests), aims)?;
         let (evaluations, search_time) = self.hunt(&mut draft, &outcome, observer)?;
 
         observer(Event::Minimising);
@@ -71,12 +74,46 @@ impl<'a> Generator<'a> {
         })
     }
 
-    fn search(
+    /// Gives the outcome and the tests to choose from. A search of the public API alone comes
+    /// first, or else a goal that it reaches would often have only a test of a private function.
+    fn search_from_outside_in(
         &mut self,
         coverage: &mut Coverage<Gathering<Workers<'_>>>,
         observer: &mut dyn FnMut(Event),
+    ) -> Result<(Outcome<Test>, Vec<Test>), Error> {
+        let whole = 1.0 - self.hunting;
+        let mut public = None;
+        if self.subject.is_partly_private() {
+            coverage.executor_mut().executor.allow_private(false);
+            public = Some(self.search(0.0..whole * PUBLIC, coverage, observer)?);
+            coverage.executor_mut().executor.allow_private(true);
+        }
+        let start = if public.is_some() {
+            whole * PUBLIC
+        } else {
+            0.0
+        };
+        let mut outcome = self.search(start..whole, coverage, observer)?;
+        let kept = public
+            .iter()
+            .chain([&outcome])
+            .flat_map(|it| it.archive.genomes());
+        let tests = kept.map(|(test, _)| test.clone()).collect();
+        if let Some(public) = public {
+            outcome.evaluations += public.evaluations;
+            outcome.elapsed += public.elapsed;
+        }
+        Ok((outcome, tests))
+    }
+
+    /// Spends this part of the effort, which goes from 0 to 1.
+    fn search(
+        &mut self,
+        part: Range<f64>,
+        coverage: &mut Coverage<Gathering<Workers<'_>>>,
+        observer: &mut dyn FnMut(Event),
     ) -> Result<Outcome<Test>, Error> {
-        let share = 1.0 - self.hunting;
+        let share = part.end - part.start;
         let budget = match self.effort {
             Effort::Time(time) => {
                 let time = Duration::try_from_secs_f64(time.as_secs_f64() * share).unwrap_or(time);
@@ -93,7 +130,7 @@ impl<'a> Generator<'a> {
             .cancellation(self.cancellation.clone())
             .observer(|progress| {
                 observer(Event::Searching {
-                    spent: progress.spent() * share,
+                    spent: part.start + progress.spent() * share,
                     covered: progress.covered(),
                     goals: progress.goals(),
                 });

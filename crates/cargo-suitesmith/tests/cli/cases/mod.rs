@@ -1,9 +1,11 @@
 //! Small packages, each with one thing that is easy to get wrong.
 
 mod accounting;
+mod applications;
 mod cargo;
 mod confinement;
 mod diffs;
+mod private;
 mod stored;
 mod suites;
 mod verdicts;

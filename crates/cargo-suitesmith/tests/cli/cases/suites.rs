@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use serde_json::Value;
 
 use super::Case;
-use crate::support::items;
+use crate::support::{Ran, items};
 
 pub(super) struct Generated {
     pub case: Case,
@@ -46,6 +47,22 @@ impl Generated {
     #[track_caller]
     pub fn assert_all_covered(&self) {
         assert_eq!(self.report["unreached"], serde_json::json!([]));
+    }
+
+    /// The suite passes, and fails once the library has this edit.
+    #[track_caller]
+    pub fn assert_pins(&self, from: &str, to: &str) {
+        let source = self.case.read("src/lib.rs");
+        assert!(source.contains(from));
+        self.case.other("cargo", "test --test suitesmith");
+        self.case.write("src/lib.rs", &source.replace(from, to));
+        let mut cargo = Command::new("cargo");
+        cargo
+            .args(["test", "--test", "suitesmith"])
+            .current_dir(&self.case.root);
+        let ran = Ran::of(cargo.env_remove("CARGO_TARGET_DIR"));
+        assert!(ran.stdout.contains("result: FAILED"), "{ran:?}");
+        self.case.write("src/lib.rs", &source);
     }
 
     pub fn finding_lines(&self) -> Vec<u64> {
@@ -101,6 +118,19 @@ fn a_suite_passes_in_the_release_profile() {
 #[test]
 fn a_result_without_a_public_name_is_used_through_its_traits() {
     Generated::snapshot("unnameable-iterator").assert_all_covered();
+}
+
+#[test]
+fn a_variant_that_only_the_docs_have_costs_no_other() {
+    Generated::snapshot("variant-only-in-docs").assert_all_covered();
+}
+
+#[test]
+fn limits_and_rates_are_pinned() {
+    let generated = Generated::snapshot("boundaries");
+    for (from, to) in [("500", "501"), ("500", "499"), ("* 3", "* 4"), ("85", "86")] {
+        generated.assert_pins(from, to);
+    }
 }
 
 #[test]

@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
+use rand::RngExt;
 use rand::seq::IndexedRandom;
 use regex::Regex;
 use serde_json::{Map, Value as Json, json};
 use suitesmith_core::{Rng, stream};
 
-const DOCUMENTS: usize = 16;
+const DOCUMENTS: usize = 32;
 const MAX_KEYS: usize = 12;
 /// Texts that such code often goes on to parse.
 const TEXTS: &[&str] = &[
@@ -19,7 +20,7 @@ const TEXTS: &[&str] = &[
 
 /// A key, and what follows it up to the next string or the end of the statement.
 static LOOKUP: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r#"(?:[\w\])]\[|\.get(?:_mut)?\()"([\w.-]+)"[\])]([^";\[]{0,60})"#).ok()
+    Regex::new(r#"(?:[\w\])]\[|\.get(?:_mut)?\((?:&[\w:]+\()?)"([\w.-]+)"([^";\[]{0,60})"#).ok()
 });
 /// A string that something is compared with.
 static CASE: LazyLock<Option<Regex>> =
@@ -57,6 +58,9 @@ pub fn by_keys(source: &str) -> Vec<Json> {
 fn object(keys: &[(&str, &str)], texts: &[&str], depth: u32, rng: &mut Rng) -> Json {
     let mut entries = Map::new();
     for (key, kind) in keys {
+        if depth > 0 && rng.random_ratio(1, 4) {
+            continue;
+        }
         let is = |starts: &[&str]| starts.iter().any(|it| kind.starts_with(it));
         let text = json!(texts.choose(rng));
         let value = match () {
@@ -65,10 +69,10 @@ fn object(keys: &[(&str, &str)], texts: &[&str], depth: u32, rng: &mut Rng) -> J
             () if is(&["array", "vec", "seq"]) => json!([text]),
             () if is(&["str"]) => text,
             // Anything else may be a table, with keys of its own or the same again.
-            () if depth > 0 && keys.len() < 6 && [true, false].choose(rng) == Some(&true) => {
+            () if depth > 0 && keys.len() < 6 && rng.random_ratio(1, 3) => {
                 json!({ "a": object(keys, texts, depth - 1, rng) })
             }
-            () => [json!({ "a": text }), text]
+            () => [json!({ "a": text }), json!({}), text]
                 .choose(rng)
                 .cloned()
                 .unwrap_or_default(),

@@ -60,7 +60,13 @@ impl Confinement {
     /// What is missing, as a sentence for the user.
     pub fn gap(&self) -> Option<&'static str> {
         match (self.has_seccomp, &self.landlock) {
-            (true, _) => None,
+            _ if self.has_scratch() => None,
+            (true, _) if CAN_GUARD => {
+                Some("Landlock is not available, so generated tests get no scratch folders")
+            }
+            (true, _) => Some(
+                "only on x86-64 do generated tests get scratch folders, and are files outside the workspace hidden from them",
+            ),
             (false, Some(_)) => Some(
                 "seccomp is not available, so only Landlock confines generated tests: they cannot \
                  write files here, but one that tries is not noticed",

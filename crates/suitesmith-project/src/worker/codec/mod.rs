@@ -121,16 +121,19 @@ pub(super) fn decode(job: &Job<'_>, layout: Layout, reader: &mut Reader<'_>) -> 
         }
         let step = match reader.byte()? {
             step::SKIPPED => Step::Skipped,
-            step::DONE => Step::Done {
-                heavy: reader.byte()? != 0,
-                entry: site(reader)?,
-                class: reader.byte()?,
-                value: if job.look == Look::Classes {
-                    Value::Opaque
-                } else {
-                    value(reader, MAX_DEPTH)?
-                },
-            },
+            step::DONE => {
+                let flags = reader.byte()?;
+                Step::Done {
+                    heavy: flags & step::HEAVY != 0,
+                    wrote: flags & step::WROTE != 0,
+                    entry: site(reader)?,
+                    class: reader.byte()?,
+                    value: match job.look {
+                        Look::Classes => Value::Opaque,
+                        _ => value(reader, MAX_DEPTH)?,
+                    },
+                }
+            }
             step::COMPLETED if run.steps.len() == statements.len() => break End::Completed,
             step::OUT_OF_FUEL => break End::OutOfFuel,
             step::OUT_OF_MEMORY => break End::OutOfMemory,

@@ -2,8 +2,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::api::{Api, Form, TypeId};
-
 /// Plain data: a literal in a test, or what was seen of a result.
 ///
 /// Parts are shared, as the search copies tests far more often than it changes them.
@@ -53,7 +51,7 @@ impl Value {
     }
 
     /// The same with every large integer cut down.
-    pub(super) fn modest(&self) -> Self {
+    pub(crate) fn modest(&self) -> Self {
         let parts = || self.parts().iter().map(Self::modest).collect();
         match self {
             Self::Integer(number) if self.is_large() => Self::Integer(number % 256 + 1),
@@ -63,46 +61,7 @@ impl Value {
         }
     }
 
-    /// Whether this is a literal of the type.
-    pub fn fits(&self, api: &Api, ty: TypeId) -> bool {
-        let Some(ty) = api.types().get(ty as usize).filter(|ty| ty.literal) else {
-            return false;
-        };
-        match (&ty.form, self) {
-            (Form::Bool, Self::Bool(_))
-            | (Form::Float { .. }, Self::Float(_))
-            | (Form::Char, Self::Char(_))
-            | (Form::Text, Self::Text(_)) => true,
-            (Form::Integer { min, max }, Self::Integer(number)) => (min..=max).contains(&number),
-            (Form::Sequence { element, length }, Self::Sequence(items)) => {
-                length.is_none_or(|length| length == items.len())
-                    && items.iter().all(|item| item.fits(api, *element))
-            }
-            (Form::Variants(variants), Self::Variant(index, fields)) => {
-                variants.get(*index as usize).is_some_and(|types| {
-                    types.len() == fields.len()
-                        && fields
-                            .iter()
-                            .zip(types)
-                            .all(|(field, ty)| field.fits(api, *ty))
-                })
-            }
-            _ => false,
-        }
-    }
-
-    /// The type of the part at `position`, given that this value [fits](Self::fits) `form`.
-    pub(super) fn part_type(&self, form: &Form, position: usize) -> Option<TypeId> {
-        match (form, self) {
-            (Form::Sequence { element, .. }, _) => Some(*element),
-            (Form::Variants(variants), Self::Variant(index, _)) => {
-                variants.get(*index as usize)?.get(position).copied()
-            }
-            _ => None,
-        }
-    }
-
-    pub(super) fn parts_mut(&mut self) -> &mut [Value] {
+    pub(crate) fn parts_mut(&mut self) -> &mut [Value] {
         match self {
             Self::Sequence(parts) | Self::Variant(_, parts) => Arc::make_mut(parts),
             _ => &mut [],

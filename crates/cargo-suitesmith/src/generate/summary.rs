@@ -109,7 +109,7 @@ pub fn text(report: &Report) -> String {
 }
 
 fn files(report: &Report) -> String {
-    match &report.files[..] {
+    match &report.outputs[..] {
         [only] => only.clone(),
         files => count(files.len(), "file"),
     }

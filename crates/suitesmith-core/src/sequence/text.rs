@@ -139,7 +139,14 @@ fn splice(text: &str, at: usize, seeds: &Seeds, rng: &mut Rng) -> Option<(Range<
             .find(&seen)
             .map(|found| at + found)
             .or_else(|| text.find(&seen))?;
-        Some((start..start + seen.len(), spelled(wanted, decimal)?))
+        let wanted = match wanted {
+            // A limit needs a test on each side.
+            Constant::Integer(limit) if decimal => limit
+                .saturating_add([0, 0, 1, -1][rng.random_range(0..4)])
+                .to_string(),
+            _ => spelled(wanted, decimal)?,
+        };
+        Some((start..start + seen.len(), wanted))
     })
 }
 

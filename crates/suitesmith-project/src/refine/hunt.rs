@@ -16,7 +16,7 @@ use suitesmith_runtime::wire::Look;
 
 use super::analyser::Analyser;
 use super::observed::ObservedTest;
-use super::{extremes, likeness, parts};
+use super::{extremes, likeness, limits, parts};
 use crate::case::Requirement;
 use crate::error::Error;
 use crate::run::{Job, Run};
@@ -37,16 +37,27 @@ pub(super) struct Hunt {
     others: Vec<Test>,
     met: BTreeSet<Requirement>,
     last: MutantId,
+    /// For each mutant, how many of `others` have been moved across its limit.
+    crossed: BTreeMap<MutantId, usize>,
 }
 
 impl Hunt {
     pub fn new(analyser: &Analyser<'_, '_>, observed_tests: &[ObservedTest]) -> Self {
-        let met: BTreeSet<Requirement> = observed_tests
-            .iter()
-            .flat_map(ObservedTest::requirements)
-            .collect();
-        let survivors = analyser
-            .infections(observed_tests)
+        let all = observed_tests.iter().flat_map(ObservedTest::requirements);
+        let mut met = BTreeSet::from_iter(all);
+        let mut infections = analyser.infections(observed_tests);
+        // A mutant that the public API reaches is hunted there, even if a private call kills it.
+        let public = || observed_tests.iter().filter(|it| it.depth == 0);
+        let met_in_public = BTreeSet::from_iter(public().flat_map(ObservedTest::requirements));
+        for (mutant, positions) in &mut infections {
+            let is_public = |position: &usize| observed_tests[*position].depth == 0;
+            let kill = Requirement::Kill(*mutant);
+            if positions.iter().any(is_public) && !met_in_public.contains(&kill) {
+                positions.retain(is_public);
+                met.remove(&kill);
+            }
+        }
+        let survivors = infections
             .into_iter()
             .filter(|(mutant, _)| !met.contains(&Requirement::Kill(*mutant)));
         let pool = |positions: Vec<usize>| {
@@ -64,6 +75,7 @@ impl Hunt {
             others: observed_tests.iter().map(ObservedTest::base).collect(),
             met,
             last: 0,
+            crossed: BTreeMap::new(),
         }
     }
 
@@ -149,9 +161,20 @@ impl Hunt {
             .range(self.last + 1..)
             .chain(self.pools.iter().cycle())
             .take(MUTANTS_PER_ROUND.min(4 * self.pools.len()));
-        let mut children = Vec::new();
+        let (subject, mut children) = (analyser.subject, Vec::new());
         for (mutant, pool) in turn {
             self.last = *mutant;
+            let done = self.crossed.insert(*mutant, self.others.len()).unwrap_or(0);
+            let own = &subject.table().mutants[*mutant as usize];
+            let crossed = self.others[done..]
+                .iter()
+                .filter_map(|it| limits::crossed(&subject.api, it, own));
+            children.extend(
+                crossed
+                    .sample(rng, CHILDREN)
+                    .into_iter()
+                    .map(|it| (Some(*mutant), it)),
+            );
             children.extend((0..CHILDREN).filter_map(|_| {
                 Some((
                     Some(*mutant),

@@ -10,6 +10,7 @@ mod findings;
 mod flakiness;
 mod hunt;
 mod likeness;
+mod limits;
 mod observed;
 mod observers;
 mod parts;

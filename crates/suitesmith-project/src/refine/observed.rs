@@ -25,7 +25,7 @@ pub(crate) struct ObservedTest {
     pub covers: Vec<Requirement>,
     pub kills: BTreeMap<MutantId, Difference>,
     /// How many modules deep it must stand. An integration test has 0.
-    depth: usize,
+    pub depth: usize,
 }
 
 /// How a run differs from the one that a test records.

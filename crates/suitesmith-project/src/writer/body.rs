@@ -156,7 +156,10 @@ impl<'a> Writer<'a> {
         let is_shared = uses.len() > 1 && (!ty.core.copy || weight(value) > LONG_LITERAL);
         // Only the parameter tells a closure the types of its arguments.
         let is_closure = matches!(ty.ty.head, Head::Closure { .. });
-        if !is_closure && (is_shared || uses.iter().any(needs_name)) {
+        let library = &self.subject.model.library;
+        let is_long = library.known_as(&ty.ty).is_some()
+            && Printer::short(library).expr(&expr).len() > LONG_EXPRESSION;
+        if !is_closure && (is_shared || is_long || uses.iter().any(needs_name)) {
             self.bind(variable, expr);
         }
     }

@@ -77,7 +77,7 @@ impl<'a> Job<'a> {
             let effort = share(self.settings.effort(), size(subject) / whole);
             self.search(subject, scope, effort, observer)?;
         }
-        self.report.output = self.report.files.first().cloned().unwrap_or_default();
+        self.report.output = self.report.outputs.first().cloned().unwrap_or_default();
         Ok(self.report)
     }
 

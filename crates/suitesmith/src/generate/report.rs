@@ -13,10 +13,10 @@ pub struct Report {
     pub(super) version: Version<1>,
     /// The package's name.
     pub package: String,
-    /// The file of integration tests. If there is no library, the first of `files`.
+    /// The file of integration tests. If there is no library, the first of `outputs`.
     pub output: String,
     /// Each file of tests that was written.
-    pub files: Vec<String>,
+    pub outputs: Vec<String>,
     /// The source files that gained a line, which declares their module of tests.
     pub edited: Vec<String>,
     /// The tests written, those for findings aside.
@@ -121,7 +121,7 @@ fn blockers(subject: &Subject, obstacles: &[Obstacle], unreached: &[Unreached]) 
 impl Report {
     /// Counts a file of tests.
     pub(super) fn add_file(&mut self, name: String, source: &Source) {
-        self.files.push(name);
+        self.outputs.push(name);
         self.tests += source.statements.len();
         self.statements += source.statements.iter().sum::<usize>();
         self.findings.extend_from_slice(&source.findings);

@@ -81,7 +81,7 @@ fn a_package_with_only_a_binary_is_told_the_flag() {
     case.run("generate").assert_refused("--private");
     let generated = Generated::of(case, "--private");
     assert_eq!(
-        generated.report["files"],
+        generated.report["outputs"],
         json!(["src/suitesmith_tests.rs"])
     );
     assert!(

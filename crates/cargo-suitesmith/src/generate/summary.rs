@@ -128,9 +128,9 @@ fn blockers(report: &Report) -> Vec<String> {
 }
 
 fn advice(blocker: &Blocker) -> String {
-    let text = match blocker.ty.contains("crate::") {
+    let text = match blocker.private {
         true => format!(
-            "  Give the binary a function that makes a `{}` without I/O.",
+            "  Give the crate a function that makes a `{}` without I/O.",
             blocker.ty
         ),
         false => format!(

@@ -1,4 +1,4 @@
-//! Common types of other crates that are written as text, as in `"19.99".parse().unwrap()`.
+//! Common types of dependencies and of std that are written as text, as in `"19.99".parse().unwrap()`.
 
 use super::{Constructor, lasting};
 use crate::library::Library;

@@ -14,6 +14,7 @@ mod regions;
 mod resolution;
 mod serde;
 mod std_traits;
+mod std_types;
 #[cfg(test)]
 mod tests;
 

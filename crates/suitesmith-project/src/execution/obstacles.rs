@@ -6,7 +6,7 @@ use suitesmith_core::sites::FunctionId;
 
 use super::Workers;
 use crate::printer::Printer;
-use crate::syntax::Ty;
+use crate::syntax::{Head, Ty};
 
 /// A function that no test has called, and the type of an argument that none could make.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +16,8 @@ pub struct Obstacle {
     pub ty: String,
     /// The function.
     pub function: FunctionId,
+    /// Whether only a test inside the crate can call it.
+    pub is_private: bool,
 }
 
 impl Workers<'_> {
@@ -33,7 +35,9 @@ impl Workers<'_> {
                 .ids
                 .get(ty)
                 .is_some_and(|it| model.ty(*it).core.literal);
-            !(made.contains(ty) || ty.is_unsized() || has_literals && model.is_plain(ty))
+            // Nobody could write a function that returns it.
+            let is_nameless = ty.is_unsized() || ty.any(&|it| matches!(it, Head::Closure { .. }));
+            !(made.contains(ty) || is_nameless || has_literals && model.is_plain(ty))
         };
         let obstacles = idle.into_iter().filter_map(|(id, it)| {
             let function = subject
@@ -46,7 +50,12 @@ impl Workers<'_> {
                 .map(|it| it.ty.peeled().erased())
                 .find(is_missing)?;
             let ty = Printer::long(&model.library).ty(&ty);
-            Some(Obstacle { ty, function })
+            let is_private = it.call.visibility.module().is_some();
+            Some(Obstacle {
+                ty,
+                function,
+                is_private,
+            })
         });
         Vec::from_iter(BTreeSet::from_iter(obstacles))
     }

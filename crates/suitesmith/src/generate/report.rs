@@ -88,6 +88,8 @@ pub struct Blocker {
     pub functions: Vec<String>,
     /// The lines of theirs that no test reaches.
     pub lines: usize,
+    /// Whether they are all private, so that no factory can serve them.
+    pub private: bool,
 }
 
 fn blockers(subject: &Subject, obstacles: &[Obstacle], unreached: &[Unreached]) -> Vec<Blocker> {
@@ -106,6 +108,7 @@ fn blockers(subject: &Subject, obstacles: &[Obstacle], unreached: &[Unreached]) 
         };
         Blocker {
             ty: alike[0].ty.clone(),
+            private: alike.iter().all(|it| it.is_private),
             lines: unreached
                 .iter()
                 .filter(is_blocked)

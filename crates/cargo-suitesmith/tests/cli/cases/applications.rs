@@ -142,7 +142,7 @@ fn a_blocking_type_is_named_and_its_factory_is_called() {
     let blocker = &blocked.report["blockers"][0];
     assert_eq!(
         *blocker,
-        serde_json::json!({"type": "w::Handle", "functions": ["is_standard"], "lines": 1})
+        serde_json::json!({"type": "w::Handle", "functions": ["is_standard"], "lines": 1, "private": false})
     );
 
     let case = blocked.case;

@@ -50,9 +50,13 @@ impl Changes {
             };
             files.push(ChangedFile::new(path, hunks));
         }
-        match starting("@@ ") {
-            0 if !is_git => Err(malformed("it has no hunk that starts with `@@`")),
-            all if all != hunks_read => Err(malformed("some of its hunks belong to no file")),
+        match starting("@@") {
+            0 if !is_git || starting("+++ ") > 0 => {
+                Err(malformed("it has no hunk that starts with `@@`"))
+            }
+            all if all != hunks_read => Err(malformed(
+                "some of its hunks are damaged, or belong to no file",
+            )),
             _ => Ok(Self(files)),
         }
     }

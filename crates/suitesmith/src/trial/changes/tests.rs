@@ -99,6 +99,10 @@ fn a_diff_that_would_pick_too_little_is_refused_with_its_cause() {
             "not a unified diff",
         ),
         (format!("\u{1b}[1m{good}"), "colours"),
+        (
+            format!("{git}{}", good.replace("@@ ", "@@\u{a0}")),
+            "not a unified diff",
+        ),
         (good.chars().flat_map(|it| [it, '\0']).collect(), "UTF-16"),
     ] {
         let error = picked(&diff, &[]).unwrap_err().to_string();

@@ -111,7 +111,10 @@ impl Instrumented {
     pub fn retreat(&mut self, swap: &mut Swap, errors: &[Diagnostic]) -> Result<(), Error> {
         let placed = errors.iter().filter(|error| !error.spans.is_empty());
         let placed: Vec<_> = placed.map(|error| self.place(error)).collect();
-        tracing::info!("withdrawing probes or mutants, because of:\n{}", rendered(errors));
+        tracing::info!(
+            "withdrawing probes or mutants, because of:\n{}",
+            rendered(errors)
+        );
         if !self.program.retreat(&placed) {
             return Err(Error::Compile {
                 what: WHAT,

@@ -17,6 +17,11 @@ impl Constructor for Enums {
                 &[("Unbounded", &[]), ("Included", args), ("Excluded", args)]
             }
             ("std::cmp::Ordering", _) => &[("Less", &[]), ("Equal", &[]), ("Greater", &[])],
+            ("std::io::SeekFrom", _) => &[
+                ("Start", &[Ty::primitive("u64")]),
+                ("End", &[Ty::primitive("i64")]),
+                ("Current", &[Ty::primitive("i64")]),
+            ],
             _ => return None,
         };
         let alternative = |(name, fields): &(&str, &[Ty])| Alternative {

@@ -61,9 +61,14 @@ impl Paths {
         let first = (id(&document["root"]), crate_name.to_owned(), root.clone());
         let mut modules = VecDeque::from([first]);
         while let Some((module, prefix, outer)) = modules.pop_front() {
-            // A module that is exported whole has its private items under another path.
-            let is_own = with_private && document["paths"][&module]["crate_id"] == 0;
-            if !seen.insert((module.clone(), is_own.then(|| prefix.clone())))
+            // A re-export of a whole module leaves its private items behind.
+            let defined = items(&document["paths"][&module]["path"])
+                .iter()
+                .skip(1)
+                .map(text);
+            let is_own_path = defined.map(identifier).eq(prefix.split("::").skip(1));
+            let shows_private = with_private && is_own_path;
+            if !seen.insert((module.clone(), with_private.then(|| prefix.clone())))
                 || prefix.matches("::").count() > MAX_NESTING
             {
                 continue;
@@ -73,7 +78,7 @@ impl Paths {
                 let visible = visibility(item, crate_name).and(&outer);
                 let (target, name) = match inner(item) {
                     (kind, _)
-                        if item["visibility"] != "public" && (kind == "use" || !with_private) =>
+                        if item["visibility"] != "public" && (kind == "use" || !shows_private) =>
                     {
                         continue;
                     }

@@ -108,3 +108,16 @@ fn a_crate_without_std_gets_it_in_its_tests() {
     generated.assert_all_covered();
     generated.case.other("cargo", "test");
 }
+
+#[test]
+fn a_glob_re_export_gives_no_path_to_a_private_item() {
+    let case = Case::library("mod a;\npub use a::*;\n");
+    case.write(
+        "src/a.rs",
+        "pub fn f() {}\n#[allow(dead_code)]\nfn g() -> u8 { 1 }\nmod b;\n",
+    );
+    case.write("src/a/b.rs", "#[allow(dead_code)]\nfn h() -> u8 { 2 }\n");
+    let generated = Generated::of(case, "--private");
+    generated.assert_all_covered();
+    assert_eq!(generated.report["dropped"], json!([]));
+}

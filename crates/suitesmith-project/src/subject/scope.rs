@@ -22,7 +22,8 @@ pub struct Scope {
     pub exclude: Vec<Regex>,
     /// Whether to call functions that may do I/O even where they cannot be confined.
     pub allow_io: bool,
-    /// The kinds of mutant to compile in, which guide the search and choose assertions. By default, all.
+    /// The kinds of mutant to compile in, which guide the search and choose assertions. By
+    /// default, [`Operator::ALL`].
     pub operators: Vec<Operator>,
     /// Whether to compile probes in, as is the default. Without them traces are empty and nothing
     /// limits a loop, so this serves only to measure what they cost.
@@ -41,7 +42,7 @@ impl Default for Scope {
             only: Vec::new(),
             exclude: Vec::new(),
             allow_io: false,
-            operators: Operator::KNOWN.to_vec(),
+            operators: Operator::ALL.to_vec(),
             probes: true,
             private: false,
             binary: None,

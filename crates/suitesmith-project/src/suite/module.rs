@@ -45,7 +45,11 @@ impl TestModule {
         if text.lines().any(is_declaration) {
             return Ok(None);
         }
-        write_atomically(file, appended(&text, &self.host.line()))?;
+        // A link stays a link, and the file keeps its permissions.
+        let real = file.canonicalize().doing("read", file)?;
+        let permissions = real.metadata().doing("read", file)?.permissions();
+        write_atomically(&real, appended(&text, &self.host.line()))?;
+        fs::set_permissions(&real, permissions).doing("write", file)?;
         Ok(Some(file))
     }
 }

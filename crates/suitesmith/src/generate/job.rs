@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use suitesmith_core::sites::Operator;
 use suitesmith_fitness::Tally;
 use suitesmith_project::{
     self as project, Destination, Package, Scope, Skipped, Subject, TestModule,
@@ -195,6 +196,7 @@ fn scope(settings: &Settings, binary: Option<String>) -> Scope {
     scope.only = settings.only.clone();
     scope.exclude = settings.exclude.clone();
     scope.allow_io = settings.allow_io;
+    scope.operators = Operator::KNOWN.to_vec();
     scope.private = settings.private;
     scope.binary = binary;
     scope.factories = settings.factories.clone();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Extent, Options, Scorer, TestSet};
 use crate::core::Constant;
-use crate::core::sites::{MutantId, SiteId, SiteTable};
+use crate::core::sites::{MutantId, Operator, SiteId, SiteTable};
 use crate::core::trace::Trace;
 use crate::mutate::judge;
 use crate::project::Package;
@@ -45,6 +45,13 @@ pub fn existing(
     options.tests.without = without.map(str::to_owned);
     if table.mutants.is_empty() {
         options.extent = Extent::Coverage;
+    }
+    if table
+        .mutants
+        .iter()
+        .any(|it| it.operator == Operator::Constants)
+    {
+        options.filter = options.filter.operators(Operator::KNOWN);
     }
     let mut scorer = Scorer::with_progress(package, options, progress)?;
     let (tests, excluded) = scorer.tests(&TestSet::All)?;

@@ -131,6 +131,18 @@ fn limits_and_rates_are_pinned() {
     for (from, to) in [("500", "501"), ("500", "499"), ("* 3", "* 4"), ("85", "86")] {
         generated.assert_pins(from, to);
     }
+    let case = generated.case;
+    assert_eq!(
+        case.run("generate --evaluations 2000 --augment --json")
+            .json(0)["tests"],
+        0
+    );
+    let has_constants = |flags: &str| {
+        case.run(&format!("mutate --list {flags}"))
+            .stdout
+            .contains("501")
+    };
+    assert!(!has_constants("") && has_constants("--operators constants"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use suitesmith_core::sequence::{Statement, Test, Variable, Variables};
+use suitesmith_core::sequence::{Statement, Test, Value, Variable, Variables};
 use suitesmith_core::sites::MutantId;
 
 use crate::case::{Assertion, Requirement, weight};
@@ -40,11 +40,15 @@ pub(crate) struct Difference {
 impl ObservedTest {
     /// Gives `None` unless a written test could do the same.
     pub fn new(subject: &Subject, test: Test, run: Run) -> Option<Self> {
+        let visibility = subject.visibility(&test);
         let assertion = |(variable, statement): (Variable, &Statement)| {
+            let (ty, value) = (statement.result(&subject.api)?, run.value(variable)?);
+            let can_be_named =
+                visibility.clone().and(&subject.visibility_of(ty, value)) == visibility;
             Assertion::new(
                 &subject.model,
-                statement.result(&subject.api)?,
-                run.value(variable)?,
+                ty,
+                if can_be_named { value } else { &Value::Opaque },
             )
         };
         let assertions = match oracle::verdict(subject, &test, &run) {
@@ -55,7 +59,6 @@ impl ObservedTest {
             }
             _ => return None,
         };
-        let visibility = subject.visibility(&test);
         let is_fit = run.skipped().is_empty()
             && subject.target(&test).is_some()
             && visibility != Visibility::Nowhere;

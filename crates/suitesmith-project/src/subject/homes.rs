@@ -1,7 +1,7 @@
 //! The module in which a test stands.
 
-use suitesmith_core::api::OperationId;
-use suitesmith_core::sequence::Test;
+use suitesmith_core::api::{OperationId, TypeId};
+use suitesmith_core::sequence::{Statement, Test, Value};
 
 use super::Subject;
 use crate::library::Visibility;
@@ -15,10 +15,26 @@ impl Subject {
         self.targets.iter().any(is_private) && !self.targets.iter().all(is_private)
     }
 
-    /// Where all the calls of a test can be named.
+    /// Where all the calls and literals of a test can be named.
     pub(crate) fn visibility(&self, test: &Test) -> Visibility {
-        let calls = self.calls(test);
-        calls.fold(Visibility::Public, |all, it| all.and(&it.visibility))
+        let needs = test.statements.iter().map(|statement| match statement {
+            Statement::Primitive(ty, value) => self.visibility_of(*ty, value),
+            Statement::Apply(operation, _) => self.call(*operation).visibility.clone(),
+        });
+        needs.fold(Visibility::Public, |all, it| all.and(&it))
+    }
+
+    /// Where a value can be written out.
+    pub(crate) fn visibility_of(&self, ty: TypeId, value: &Value) -> Visibility {
+        let (model, library) = (&self.model, &self.model.library);
+        if library.visibilities.is_empty() || *value == Value::Opaque {
+            return Visibility::Public;
+        }
+        let own = library.visibility(model.ty(ty).ty.path().unwrap_or_default());
+        let parts = model.parts(ty, value).into_iter();
+        parts.fold(own.clone(), |all, (ty, part)| {
+            all.and(&self.visibility_of(ty, part))
+        })
     }
 
     /// Whether each group of calls that share values can stand in some module.

@@ -11,7 +11,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, Ordering::Relaxed};
 use std::{env, fs, io};
 
-use super::paths::Bounds;
+use super::paths::{Bounds, may_be_absent};
+use super::process::skew;
 use crate::wire::{step, variable};
 
 /// In the sixth argument, which none of these calls has.
@@ -253,6 +254,7 @@ unsafe fn refusal(number: u32, arguments: [u64; 5]) -> Option<i64> {
                 BREACH.store(step::WROTE_OUTSIDE, Relaxed);
                 return Some(EACCES);
             }
+            Some(_) if may_be_absent(path) => return Some(ENOENT),
             // A second opinion goes on, since only its results count.
             Some(_) if IS_ELSEWHERE.load(Relaxed) => return Some(ENOENT),
             Some(breach) => {
@@ -291,7 +293,10 @@ unsafe fn call_elsewhere(number: u32, arguments: [u64; 5]) -> i64 {
                 return 0;
             }
             (SCHED_GETAFFINITY, [_, _, mask, ..]) if result >= 8 => {
-                (mask as *mut u64).write_unaligned(u64::MAX >> 27);
+                // One opinion has a single core, and the next has many.
+                let cores = if skew() % 2 == 1 { 1 } else { u64::MAX >> 57 };
+                std::ptr::write_bytes(mask as *mut u8, 0, result as usize);
+                (mask as *mut u64).write_unaligned(cores);
             }
             (GETDENTS, [_, entries, ..]) if result > 0 => {
                 reverse(std::slice::from_raw_parts_mut(

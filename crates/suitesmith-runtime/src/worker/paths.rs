@@ -12,6 +12,20 @@ const NEUTRAL: &[&str] = &[
     "/sys/kernel/mm/",
 ];
 
+/// Where code looks for the number of cores. If they are not there, it asks the kernel.
+const ABOUT_CORES: &[&str] = &[
+    "/proc/cpuinfo",
+    "/proc/self/cgroup",
+    "/proc/self/mountinfo",
+    "/sys/devices/system/cpu",
+    "/sys/fs/cgroup",
+];
+
+/// Whether a test may look for the file, though it will not find it.
+pub(super) fn may_be_absent(path: &[u8]) -> bool {
+    ABOUT_CORES.iter().any(|it| path.starts_with(it.as_bytes()))
+}
+
 pub(super) struct Bounds {
     /// How the path of every scratch folder starts.
     pub scratch: Vec<u8>,

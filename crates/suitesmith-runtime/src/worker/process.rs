@@ -52,6 +52,11 @@ pub(super) fn skew_clock(seconds: u64) {
     SKEW.store(seconds, Relaxed);
 }
 
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+pub(super) fn skew() -> u64 {
+    SKEW.load(Relaxed)
+}
+
 pub(super) fn pass_a_millisecond() {
     HASTE_MILLISECONDS.fetch_add(1, Relaxed);
 }

@@ -119,10 +119,7 @@ fn nothing_of_the_machine_reaches_a_suite() {
     let mut command = case.command("generate --evaluations 2000 --jobs 1 --json");
     let report = Ran::of(command.env("TOKEN", "secret-of-a-variable")).json(0);
     let is_listed = |name: &str| items(&report["skipped"]).any(|it| it["item"] == name);
-    assert!(
-        is_listed("w::saved_token") && is_listed("w::workers"),
-        "{report}"
-    );
+    assert!(is_listed("w::saved_token"), "{report}");
     Generated { case, report }.assert_snapshot("machine", "tests/suitesmith.rs");
 }
 

@@ -121,3 +121,17 @@ fn a_glob_re_export_gives_no_path_to_a_private_item() {
     generated.assert_all_covered();
     assert_eq!(generated.report["dropped"], json!([]));
 }
+
+#[test]
+fn no_expected_value_names_what_its_module_cannot() {
+    let case = Case::library("mod a;\n#[allow(dead_code)]\nfn f() -> a::Outer { a::make() }\n");
+    case.write(
+        "src/a.rs",
+        "mod b { #[derive(Debug, PartialEq)] pub enum Inner { X, #[allow(dead_code)] Y } }
+        #[derive(Debug, PartialEq)] pub struct Outer(pub b::Inner);
+        pub fn make() -> Outer { Outer(b::Inner::X) }",
+    );
+    let generated = Generated::of(case, "--private");
+    generated.assert_all_covered();
+    assert_eq!(generated.report["dropped"], json!([]));
+}

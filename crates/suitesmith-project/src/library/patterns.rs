@@ -20,7 +20,7 @@ static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| {
 
 pub fn matching_texts(source: &str) -> Vec<String> {
     let patterns = PATTERN.iter().flat_map(|it| it.captures_iter(source));
-    let parsed = patterns.flat_map(|it| regex_syntax::parse(it.extract::<1>().1[0]));
+    let parsed = patterns.filter_map(|it| regex_syntax::parse(it.extract::<1>().1[0]).ok());
     let (mut texts, mut rng) = (Vec::new(), stream(0, 0));
     for pattern in parsed.take(MAX_PATTERNS) {
         for _ in 0..PER_PATTERN {

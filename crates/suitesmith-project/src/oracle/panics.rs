@@ -45,6 +45,9 @@ const SLIPS: &[&str] = &[
 /// What std says when asked for more than memory can hold.
 const TOO_LARGE: &[&str] = &["capacity overflow", "Hash table capacity overflow"];
 
+/// What the system says when our limit on memory leaves no room for another thread.
+const NO_MORE_THREADS: &str = "Resource temporarily unavailable";
+
 const BUG: Verdict = Verdict::Failed(FindingKind::Panic);
 
 pub struct Panics;
@@ -88,7 +91,7 @@ fn judge(message: &str, line: Option<&str>, known: &Known) -> Verdict {
         () if starts(&["internal error: entered unreachable code"]) => BUG,
         () if is_excused && only_in_debug => Verdict::Unfit,
         () if is_excused => Verdict::ExpectedPanic,
-        () if starts(TOO_LARGE) => Verdict::Unfit,
+        () if starts(TOO_LARGE) || has(&[NO_MORE_THREADS]) => Verdict::Unfit,
         () if only_in_debug || line.is_none() || starts(SLIPS) => BUG,
         () => Verdict::ExpectedPanic,
     }
@@ -120,6 +123,12 @@ mod tests {
             ("called `Result::unwrap()`", Some(""), Known::OnZero, BUG),
             ("no key", Some("panic!(…)"), Known::Unknown, ExpectedPanic),
             ("no key", Some("debug_assert!(…)"), Known::Unknown, BUG),
+            (
+                "called `Result::unwrap()`: Resource temporarily unavailable",
+                None,
+                Known::Unknown,
+                Unfit,
+            ),
             ("a dependency's words", None, Known::Unknown, BUG),
         ] {
             assert_eq!(judge(message, line, &known), verdict, "{message} {known:?}");

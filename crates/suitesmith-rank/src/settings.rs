@@ -11,14 +11,14 @@ use crate::{Error, Stopping};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Kind {
-    /// [`ListNet`]
+    /// [`ListNet`](crate::ListNet)
     ListNet,
-    /// [`LambdaMart`]
+    /// [`LambdaMart`](crate::LambdaMart)
     LambdaMart,
-    /// [`RfLambdaMart`]
+    /// [`RfLambdaMart`](crate::RfLambdaMart)
     #[serde(rename = "rf-lambdamart")]
     RfLambdaMart,
-    /// [`RankNet`]
+    /// [`RankNet`](crate::RankNet)
     RankNet,
 }
 

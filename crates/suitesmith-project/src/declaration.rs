@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::files::line_ending;
 use crate::paths::relative;
 use crate::subject::Subject;
 use crate::syntax::Name;
@@ -75,11 +76,7 @@ pub(crate) fn is_declaration(line: &str) -> bool {
 
 /// The source with one more line at its end.
 pub(crate) fn appended(source: &str, line: &str) -> String {
-    let ending = if source.contains("\r\n") {
-        "\r\n"
-    } else {
-        "\n"
-    };
+    let ending = line_ending(source);
     let joint = if source.is_empty() || source.ends_with('\n') {
         ""
     } else {

@@ -25,6 +25,11 @@ pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), E
     Ok(())
 }
 
+/// How the lines of a user's text end.
+pub(crate) fn line_ending(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
+}
+
 /// Waits until no other run holds the folder, and keeps others out until the file is dropped.
 pub(crate) fn lock(folder: &Path) -> Result<fs::File, Error> {
     fs::create_dir_all(folder).doing("create", folder)?;

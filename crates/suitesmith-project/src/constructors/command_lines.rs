@@ -2,7 +2,7 @@
 
 use super::Constructor;
 use crate::library::Library;
-use crate::model::{Call, Model, Role};
+use crate::model::{Call, Model};
 use crate::syntax::{Expr, Node, Ty};
 
 const MAX_WORDS: usize = 4;
@@ -70,9 +70,7 @@ fn parsing(ty: &Ty, library: &Library, first: &[Ty], parse: impl Fn(Expr) -> Exp
             Node::Array,
             [Expr::text("app")].into_iter().chain(words),
         ));
-        let call = Call::constructor(parsed.clone().method("unwrap", []), &inputs, ty);
-        call.guarded_by(parsed.method("ok", []).tried())
-            .in_role(Role::SetUp)
+        Call::unwrapping(parsed, &inputs, ty)
     };
     (0..=MAX_WORDS).map(call).collect()
 }

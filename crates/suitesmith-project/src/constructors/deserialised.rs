@@ -1,7 +1,7 @@
 //! The crate's own types, read from JSON where no literal can make them.
 
 use super::Constructor;
-use crate::model::{Call, Model, Role};
+use crate::model::{Call, Model};
 use crate::syntax::{Expr, Ty};
 
 pub struct Deserialised;
@@ -17,10 +17,6 @@ impl Constructor for Deserialised {
             .with_types(vec![ty.clone()])
             .call(Expr::arguments(1));
         let document = Ty::sampled(surroundings.documents_of(ty).map(ToString::to_string));
-        let call = Call::constructor(parsed.clone().method("unwrap", []), &[document], ty);
-        Some(vec![
-            call.guarded_by(parsed.method("ok", []).tried())
-                .in_role(Role::SetUp),
-        ])
+        Some(vec![Call::unwrapping(parsed, &[document], ty)])
     }
 }

@@ -55,7 +55,10 @@ fn paths(path: &Ty, library: &Library) -> Vec<Call> {
         Ty::string().vec(),
     );
     let mut calls = vec![
-        new.in_role(Role::SetUp).using("scratch_new"),
+        new.in_role(Role::SetUp)
+            .using("scratch")
+            .using("scratch_new")
+            .using("scratch_drop"),
         listing
             .in_role(Role::SetUp)
             .observing(Observer::Inspector)

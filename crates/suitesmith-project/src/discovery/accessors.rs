@@ -34,9 +34,8 @@ pub fn accessors(ty: &Ty, model: &Model) -> Vec<Call> {
         calls.extend(accessors.of_declared_type(definition));
     }
     let is_ours = model.library.is_own(ty) || matches!(ty.head, Head::Stub | Head::Helper(_));
-    let is_pair = ty.head == Head::Tuple && ty.args.iter().any(Ty::is_channel_end);
     if !is_ours
-        && !is_pair
+        && !ty.is_channel()
         && !ty.is_channel_end()
         && (!ty.is_unsized() || ty.head == Head::Dyn)
         && !model.is_plain(ty)
@@ -180,12 +179,11 @@ impl Accessors<'_> {
         }
         if let Some(item) = self.solver.item(ty) {
             let next = |name: &str| {
-                let option = Ty::std("option::Option", [item.clone()]);
                 Call::helper(
                     name,
                     Expr::receiver().method(name, []),
                     &[ty.reference(true)],
-                    option,
+                    item.option(),
                 )
             };
             let is_double_ended = ty.args.iter().any(|it| it.name() == "DoubleEndedIterator");

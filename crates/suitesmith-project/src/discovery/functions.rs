@@ -253,12 +253,7 @@ fn formatted(mut call: Call) -> Call {
 
 fn awaited(library: &Library, mut call: Call, is_async: bool) -> Call {
     let is_future = call.output.head == Head::Impl || call.output.std_name() == Some("Pin");
-    let parts = call.output.walk();
-    let future = parts
-        .iter()
-        .take(4)
-        .find(|it| it.std_name() == Some("Future"));
-    match future.and_then(|bound| bound.binding("Output")) {
+    match call.output.future_output() {
         Some(output) if is_future => call.output = output.clone(),
         _ if is_async => {}
         _ => return call,

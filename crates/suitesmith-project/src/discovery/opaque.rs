@@ -18,7 +18,7 @@ pub fn as_impl_trait(library: &Library, output: &Ty) -> Ty {
         let types = within.types.iter().cloned();
         bound
             .args
-            .extend(types.map(|(name, ty)| Ty::new(Head::Binding(name.into()), [ty])));
+            .extend(types.map(|(name, ty)| ty.bound_to(&name)));
         (is_usable && within.subject.unify(output, &mut bindings))
             .then(|| bound.substitute(&bindings))
     };

@@ -50,7 +50,7 @@ impl Workers<'_> {
                 .map(|it| it.ty.peeled().erased())
                 .find(is_missing)?;
             let ty = Printer::long(&model.library).ty(&ty);
-            let is_private = it.call.visibility.module().is_some();
+            let is_private = it.call.is_private();
             Some(Obstacle {
                 ty,
                 function,

@@ -102,7 +102,7 @@ impl<'a> Workers<'a> {
     #[doc(hidden)]
     pub fn allow_private(&mut self, is_allowed: bool) {
         let operations = (0..).zip(&self.subject.model.operations);
-        let private = operations.filter(|(_, it)| it.call.visibility.module().is_some());
+        let private = operations.filter(|(_, it)| it.call.is_private());
         self.sequences.with_seeds(|seeds| {
             private.for_each(|(id, _)| {
                 if is_allowed {

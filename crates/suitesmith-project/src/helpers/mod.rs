@@ -1,6 +1,6 @@
 //! Small items that tests call. The worker has them all, and a file of tests those that it uses.
 //!
-//! The other files here are no modules. They are copied out as they stand, so they name everything
+//! The other files here are no modules, and hold one item each. They are copied out as they stand, so they name everything
 //! by its whole path and suit every edition.
 
 macro_rules! helpers {
@@ -14,7 +14,9 @@ pub const HELPERS: &[(&str, &str)] = helpers![
     "block_on",
     "script",
     "calls",
+    "scratch",
     "scratch_new",
+    "scratch_drop",
     "scratch_root",
     "scratch_path",
     "scratch_file",

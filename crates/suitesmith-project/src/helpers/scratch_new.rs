@@ -1,6 +1,3 @@
-/// A folder of one test's own, which goes when the test ends.
-struct Scratch(::std::path::PathBuf);
-
 impl Scratch {
     fn new() -> Self {
         let mut names = (0..1000).map(|n| format!("suitesmith-{}-{}", ::std::process::id(), n));
@@ -9,11 +6,5 @@ impl Scratch {
             ::std::fs::create_dir(&folder).ok().map(|()| folder)
         });
         Scratch(folder.expect("the temporary folder can be written"))
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        let _ = ::std::fs::remove_dir_all(&self.0);
     }
 }

@@ -192,14 +192,10 @@ fn associated_type(library: &Library, name: &str, bounds: &[Ty]) -> Option<Ty> {
 }
 
 fn awaited(function: &Function) -> (&Ty, Asynchrony) {
-    let (output, parts) = (&function.output, function.output.walk());
-    let future = parts
-        .iter()
-        .take(4)
-        .find(|it| it.std_name() == Some("Future"));
+    let output = &function.output;
     let mut bounds = function.generics.predicates.iter();
     let is_of_macro = bounds.any(|(_, it)| *it == Ty::lifetime("'async_trait"));
-    match future.and_then(|it| it.binding("Output")) {
+    match output.future_output() {
         Some(value) if output.head == Head::Impl => (value, Asynchrony::Native),
         Some(value) if is_of_macro => (value, Asynchrony::Macro),
         Some(value) if output.std_name() == Some("Pin") => (value, Asynchrony::Boxed),

@@ -121,6 +121,13 @@ impl Call {
         call.of_kind(Kind::Constructor).pinned(false)
     }
 
+    /// A constructor from a `Result`. The worker skips it where that is an error.
+    pub fn unwrapping(result: Expr, inputs: &[Ty], output: &Ty) -> Self {
+        let call = Self::constructor(result.clone().method("unwrap", []), inputs, output);
+        call.guarded_by(result.method("ok", []).tried())
+            .in_role(Role::SetUp)
+    }
+
     pub fn of_kind(self, kind: Kind) -> Self {
         Self { kind, ..self }
     }
@@ -155,6 +162,11 @@ impl Call {
     pub fn types(&self) -> impl Iterator<Item = &Ty> {
         let inputs = self.inputs.iter().map(|it| &it.ty);
         inputs.chain([&self.output]).flat_map(Ty::walk)
+    }
+
+    /// Whether only a test inside the crate can make it.
+    pub fn is_private(&self) -> bool {
+        self.visibility.module().is_some()
     }
 
     pub fn has_receiver(&self) -> bool {

@@ -38,8 +38,10 @@ pub(crate) enum Verdict {
 }
 
 pub(crate) fn verdict(subject: &Subject, test: &Test, run: &Run) -> Verdict {
+    if is_at_fault(subject, test, run) {
+        return Verdict::Unfit;
+    }
     match ORACLES.iter().find_map(|it| it.judge(subject, test, run)) {
-        _ if is_at_fault(subject, test, run) => Verdict::Unfit,
         Some(verdict) => verdict,
         None if run.end == End::Completed => Verdict::Passed,
         None => Verdict::Unfit,

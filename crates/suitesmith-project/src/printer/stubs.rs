@@ -13,9 +13,9 @@ const CALLS: &str = "    fn calls(&self) -> Vec<String> {
 ";
 
 impl Printer<'_> {
-    /// `is_used` says whether any test calls a method of the stub's own. What serves no such
+    /// Its items. `is_used` says whether any test calls a method of the stub's own. What serves no such
     /// method is left out.
-    pub fn stub(self, stub: &Stub, is_used: &dyn Fn(&str) -> bool) -> String {
+    pub fn stub(self, stub: &Stub, is_used: &dyn Fn(&str) -> bool) -> Vec<String> {
         let (name, records) = (&stub.name, is_used("calls"));
         let is_scripted = |it: &StubMethod| it.is_scripted && is_used(&it.scripter());
         let (mut fields, mut own) = (String::new(), Vec::new());
@@ -55,7 +55,7 @@ impl Printer<'_> {
                  f.write_str({name:?})\n    }}\n}}\n"
             ));
         }
-        items.join("\n")
+        items
     }
 
     fn lasting(self, ty: &Ty) -> String {

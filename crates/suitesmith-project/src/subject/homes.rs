@@ -11,7 +11,7 @@ impl Subject {
     /// Whether a test can call some functions from outside the crate, and others only from inside.
     #[doc(hidden)]
     pub fn is_partly_private(&self) -> bool {
-        let is_private = |id: &OperationId| self.call(*id).visibility.module().is_some();
+        let is_private = |id: &OperationId| self.call(*id).is_private();
         self.targets.iter().any(is_private) && !self.targets.iter().all(is_private)
     }
 

@@ -72,7 +72,7 @@ impl Subject {
     pub fn callables(&self) -> Vec<Callable> {
         let mut callables = Vec::new();
         for &id in &self.targets {
-            let is_public = self.call(id).visibility.module().is_none();
+            let is_public = !self.call(id).is_private();
             let Some(function) = self.function(id).filter(|_| is_public) else {
                 continue;
             };

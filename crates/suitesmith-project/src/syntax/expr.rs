@@ -213,18 +213,13 @@ impl Expr {
 
     /// The template with each hole filled.
     pub fn filled(&self, argument: &dyn Fn(usize, Passing) -> Self) -> Self {
-        self.map(&|it| match it.node {
-            Node::Hole(position, passing) => Some(argument(position, passing)),
-            _ => None,
-        })
-    }
-
-    /// Rebuilds the tree, taking what `replace` gives in place of a whole subtree.
-    pub fn map(&self, replace: &dyn Fn(&Self) -> Option<Self>) -> Self {
-        replace(self).unwrap_or_else(|| {
-            let args = self.args.iter().map(|it| it.map(replace));
-            Self::new(self.node.clone(), args).with_types(self.types.clone())
-        })
+        match self.node {
+            Node::Hole(position, passing) => argument(position, passing),
+            _ => {
+                let args = self.args.iter().map(|it| it.filled(argument));
+                Self::new(self.node.clone(), args).with_types(self.types.clone())
+            }
+        }
     }
 
     pub fn contains(&self, node: &Node) -> bool {

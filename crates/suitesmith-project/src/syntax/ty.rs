@@ -210,6 +210,19 @@ impl Ty {
         is_named_so && self.type_args().count() == 1
     }
 
+    /// Whether it is the tuple that holds a channel's two ends.
+    pub fn is_channel(&self) -> bool {
+        self.head == Head::Tuple && self.args.iter().any(Self::is_channel_end)
+    }
+
+    /// The `T` of `impl Future<Output = T>`, or of such a trait object behind its pointers.
+    pub fn future_output(&self) -> Option<&Ty> {
+        let mut outermost = self.walk().into_iter().take(4);
+        outermost
+            .find(|it| it.std_name() == Some("Future"))?
+            .binding("Output")
+    }
+
     /// What a reference points at, and whether mutably.
     pub fn referent(&self) -> Option<(&Ty, bool)> {
         match (&self.head, &self.args[..]) {

@@ -38,8 +38,8 @@ pub(super) fn write(model: &Model, layout: Layout, head: &str, refused: &BTreeSe
     let parts = model.types.iter().flat_map(|it| it.ty.walk());
     let stubs = BTreeSet::from_iter(parts.filter(|it| it.head == Head::Stub));
     for (position, stub) in stubs.into_iter().enumerate() {
-        let text = printer.stub(&Stub::new(&model.library, stub), &|_| true);
-        source.add(Part::Stub(position), &text);
+        let items = printer.stub(&Stub::new(&model.library, stub), &|_| true);
+        source.add(Part::Stub(position), &items.concat());
     }
     let types = String::from_iter(
         (0..)

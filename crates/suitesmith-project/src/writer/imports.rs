@@ -61,7 +61,7 @@ impl Imports {
             }
         }
         for item in support {
-            for path in Printer::paths(&subject.model.library, |it| item.text(it)) {
+            for path in Printer::paths(&subject.model.library, |it| item.items(it).concat()) {
                 item.users
                     .iter()
                     .for_each(|piece| _ = imports.add(&path, piece));

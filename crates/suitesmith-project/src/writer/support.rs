@@ -61,9 +61,9 @@ impl<'a> Support<'a> {
         all
     }
 
-    pub fn text(&self, printer: Printer<'_>) -> String {
+    pub fn items(&self, printer: Printer<'_>) -> Vec<String> {
         match &self.item {
-            Item::Helper(source) => source.clone(),
+            Item::Helper(source) => vec![source.clone()],
             Item::Stub(stub, methods) => printer.stub(stub, &|it| methods.contains(it)),
         }
     }
@@ -72,21 +72,14 @@ impl<'a> Support<'a> {
         let cases = Vec::from_iter(self.users.iter().map(|it| it.position));
         let gate = Gate::attribute(&self.users.iter().map(|it| it.gate.clone()).collect());
         let mut lines = Vec::new();
-        let text = self.text(printer);
-        let text = if edition == 2015 {
-            text
-        } else {
-            text.replace("::std::", "std::")
-        };
-        let mut starts_item = true;
-        for line in text.lines() {
-            if starts_item && !line.is_empty() {
-                lines.push(Line::new(""));
-                lines.extend(gate.clone().map(Line::new));
-            }
-            starts_item = line.is_empty() && starts_item
-                || !line.starts_with(' ') && line.ends_with(['}', ';']);
-            lines.extend((!starts_item || !line.is_empty()).then(|| Line::of(&cases, line)));
+        for item in self.items(printer) {
+            let text = match edition {
+                2015 => item,
+                _ => item.replace("::std::", "std::"),
+            };
+            lines.push(Line::new(""));
+            lines.extend(gate.clone().map(Line::new));
+            lines.extend(text.lines().map(|it| Line::of(&cases, it)));
         }
         lines
     }

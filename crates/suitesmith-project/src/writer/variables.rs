@@ -8,7 +8,7 @@ use suitesmith_core::sequence::Statement;
 use crate::library::is_keyword;
 use crate::model::Shape;
 use crate::subject::Subject;
-use crate::syntax::{Head, Ty};
+use crate::syntax::Head;
 
 /// Names that tests use bare, beside those of the prelude's types and traits.
 pub(super) const RESERVED: &[&str] = &[
@@ -44,9 +44,7 @@ pub(super) fn name(
         match (peeled.std_name(), &ty.shape) {
             _ if peeled.head == Head::Stub => peeled.args[0].name().to_snake_case(),
             _ if matches!(peeled.head, Head::Helper(_)) => peeled.name().to_snake_case(),
-            _ if peeled.head == Head::Tuple && peeled.args.iter().any(Ty::is_channel_end) => {
-                "ends".to_owned()
-            }
+            _ if peeled.is_channel() => "ends".to_owned(),
             (None, _) if peeled.path().is_some() => peeled.name().to_snake_case(),
             _ if parameter.is_some() => parameter.unwrap_or_default(),
             (Some("Option" | "Result"), _) => "result".to_owned(),

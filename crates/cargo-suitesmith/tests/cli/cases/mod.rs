@@ -83,13 +83,17 @@ impl Case {
     /// Runs another program in the package's folder, which must succeed.
     #[track_caller]
     fn other(&self, program: &str, arguments: &str) -> Ran {
+        let ran = self.try_other(program, arguments);
+        assert_eq!(ran.status, 0, "{ran:?}");
+        ran
+    }
+
+    fn try_other(&self, program: &str, arguments: &str) -> Ran {
         let mut command = Command::new(program);
         command
             .args(arguments.split_whitespace())
             .current_dir(&self.root);
-        let ran = Ran::of(command.env_remove("CARGO_TARGET_DIR"));
-        assert_eq!(ran.status, 0, "{ran:?}");
-        ran
+        Ran::of(command.env_remove("CARGO_TARGET_DIR"))
     }
 
     #[track_caller]

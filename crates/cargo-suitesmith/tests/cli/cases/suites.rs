@@ -2,12 +2,11 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::Value;
 
 use super::Case;
-use crate::support::{Ran, items};
+use crate::support::items;
 
 pub(super) struct Generated {
     pub case: Case,
@@ -56,11 +55,7 @@ impl Generated {
         assert!(source.contains(from));
         self.case.other("cargo", "test --test suitesmith");
         self.case.write("src/lib.rs", &source.replace(from, to));
-        let mut cargo = Command::new("cargo");
-        cargo
-            .args(["test", "--test", "suitesmith"])
-            .current_dir(&self.case.root);
-        let ran = Ran::of(cargo.env_remove("CARGO_TARGET_DIR"));
+        let ran = self.case.try_other("cargo", "test --test suitesmith");
         assert!(ran.stdout.contains("result: FAILED"), "{ran:?}");
         self.case.write("src/lib.rs", &source);
     }

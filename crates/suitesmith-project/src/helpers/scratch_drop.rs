@@ -1,0 +1,5 @@
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = ::std::fs::remove_dir_all(&self.0);
+    }
+}

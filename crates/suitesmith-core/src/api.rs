@@ -217,6 +217,8 @@ pub struct Operation {
     pub loans: Vec<Loan>,
     /// Whether it is to be tested, or only serves to set tests up.
     pub target: bool,
+    /// Whether it only judges what a test has made, as a law does. Variation never adds such a call.
+    pub check: bool,
 }
 
 impl Operation {
@@ -234,6 +236,7 @@ impl Operation {
             result,
             loans: Vec::new(),
             target: true,
+            check: false,
         }
     }
 }

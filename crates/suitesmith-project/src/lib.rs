@@ -56,12 +56,13 @@ mod worker;
 mod writer;
 
 pub use cargo::{Package, PackageSelection};
-pub use case::{Finding, FindingKind};
+pub use case::{Finding, FindingKind, Likelihood, NamedValue, Place};
 pub use error::Error;
 pub use execution::Workers;
 #[doc(hidden)]
 pub use execution::{Attempt, Obstacle};
 pub use files::write_atomically;
+pub use model::Law;
 #[doc(hidden)]
 pub use process::PeakMemory;
 pub use refine::Aims;

@@ -73,6 +73,7 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "worker/frame.rs",
     "worker/guard.rs",
     "worker/interpreter.rs",
+    "worker/laws.rs",
     "worker/mod.rs",
     "worker/no_guard.rs",
     "worker/panics.rs",

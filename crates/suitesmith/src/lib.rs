@@ -54,6 +54,8 @@ pub mod locate;
 pub mod mutate;
 pub mod rank;
 #[cfg(feature = "project")]
+mod sarif;
+#[cfg(feature = "project")]
 pub mod score;
 #[cfg(feature = "project")]
 pub mod settings;

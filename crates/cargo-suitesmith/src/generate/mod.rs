@@ -1,5 +1,6 @@
 //! `cargo suitesmith generate`.
 
+mod findings;
 mod summary;
 
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ use suitesmith::project::Package;
 use crate::Status;
 use crate::package::PackageArguments;
 use crate::shell::Shell;
+use crate::trial::write;
 
 const BAR_STEPS: u64 = 1000;
 
@@ -58,9 +60,18 @@ pub struct Arguments {
     /// Overwrite the file even if it is not ours, or has been edited
     #[arg(long)]
     force: bool,
-    /// Exit with status 2 if there are findings
+    /// Do not check the laws that the types promise
+    #[arg(long)]
+    no_laws: bool,
+    /// Also show the findings that are unlikely to be bugs
+    #[arg(long)]
+    all_findings: bool,
+    /// Exit with status 2 if a test panics, crashes or hangs, and the settings do not accept that
     #[arg(long)]
     fail_on_findings: bool,
+    /// The same if a test breaks a law
+    #[arg(long, conflicts_with = "no_laws")]
+    fail_on_laws: bool,
     /// Call functions that may do I/O even where they cannot be confined
     #[arg(long)]
     allow_io: bool,
@@ -106,6 +117,9 @@ impl Arguments {
         settings.force = self.force;
         settings.solve |= self.solve;
         settings.fail_on_findings |= self.fail_on_findings;
+        settings.fail_on_laws |= self.fail_on_laws;
+        settings.no_laws = self.no_laws || settings.no_laws && !self.fail_on_laws;
+        settings.all_findings |= self.all_findings;
         settings.allow_io |= self.allow_io;
         Ok(settings)
     }
@@ -128,20 +142,24 @@ pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<Status> {
         if let Some(warning) = &report.confinement_warning {
             shell.warn_once(warning);
         }
-        shell.result(&report, || summary::text(&report))?;
+        shell.result(&report, || summary::text(&report, &settings))?;
+        let sarif = format!("{:#}\n", report.sarif(package.root()));
+        write(
+            shell,
+            &package.directory().join("reports"),
+            &[("findings.sarif", &sarif)],
+        )?;
         if let Some(stanza) = &report.manifest_stanza {
             shell.warn(format_args!(
                 "Cargo will not run {} until Cargo.toml has:\n\n{stanza}",
                 report.output
             ));
         }
-        Ok(
-            if settings.fail_on_findings && !report.findings.is_empty() {
-                Status::GateFailed
-            } else {
-                Status::Done
-            },
-        )
+        Ok(if settings.fails(&report) {
+            Status::GateFailed
+        } else {
+            Status::Done
+        })
     })
 }
 
@@ -161,6 +179,9 @@ impl Progress<'_> {
                 goals,
                 ..
             } => return self.advance(spent, || format!("{covered} of {goals} goals covered")),
+            Event::Checking { spent, laws, .. } => {
+                return self.advance(spent, || format!("{laws} laws to check"));
+            }
             Event::Hunting {
                 spent, survivors, ..
             } => return self.advance(spent, || format!("{survivors} mutants left to kill")),

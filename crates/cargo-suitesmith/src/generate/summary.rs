@@ -2,14 +2,15 @@
 
 use console::style;
 use suitesmith::fitness::Ratio;
-use suitesmith::generate::{Blocker, Report};
+use suitesmith::generate::{Blocker, Report, Settings};
 
+use super::findings;
 use crate::text::count;
 
 /// Longer lists are for `--json`.
 const SHOWN: usize = 6;
 
-pub fn text(report: &Report) -> String {
+pub fn text(report: &Report, settings: &Settings) -> String {
     let percent = |ratio: Ratio| format!("{:.1}%", ratio.fraction() * 100.0);
     let (coverage, cut) = (
         &report.coverage,
@@ -39,32 +40,10 @@ pub fn text(report: &Report) -> String {
         ),
     ];
     lines.extend(report.solver.iter().map(|it| format!("  {} of {} functions lie wholly inside the solver's subset; {} of {} queries ran out of time", it.inside, it.functions, it.undecided, it.queries)));
-    for finding in &report.findings {
-        lines.push(format!(
-            "\n{} {}",
-            style("finding:").red().bold(),
-            finding
-                .message
-                .escape_debug()
-                .to_string()
-                .replace("\\'", "'")
-                .replace("\\\"", "\"")
-        ));
-        lines.push(format!("  --> {}:{}", finding.file, finding.line));
-        lines.extend(finding.code.lines().map(|line| format!("      {line}")));
-        lines.push(
-            style(format!("  kept as the ignored test `{}`", finding.test))
-                .dim()
-                .to_string(),
-        );
+    if report.laws.checked > 0 {
+        lines.push(format!("  {} checked", count(report.laws.checked, "law")));
     }
-    if report
-        .findings
-        .iter()
-        .any(|it| it.test.contains("suitesmith_tests::"))
-    {
-        lines.push("\nA finding that calls private code is a bug only if its callers can pass such values.".to_owned());
-    }
+    lines.extend(findings::lines(report, settings));
     for change in &report.changes {
         lines.push(format!(
             "\n{} `{}` now fails, and is left as it is",
@@ -98,6 +77,8 @@ pub fn text(report: &Report) -> String {
         "Not called",
         report.skipped.iter().map(ToString::to_string).collect(),
     ));
+    let unchecked = report.laws.unchecked.iter().map(ToString::to_string);
+    lines.extend(list("Laws not checked", unchecked.collect()));
     let dropped = report.dropped.iter().map(ToString::to_string);
     lines.extend(list("Dropped", dropped.collect()));
     if !report.edited.is_empty() {

@@ -146,6 +146,12 @@ impl<'a> Builder<'a> {
         self.call(operation, given, Some(CONSTRUCTION_DEPTH))
     }
 
+    /// Ends an empty test with a statement that gives an argument of type `want`.
+    pub fn argument(mut self, want: TypeId) -> Option<Test> {
+        self.supply(want, &[], CONSTRUCTION_DEPTH)?;
+        Some(self.statements.into())
+    }
+
     fn api(&self) -> &'a Api {
         &self.literals.catalogue.api
     }

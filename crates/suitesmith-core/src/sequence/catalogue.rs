@@ -162,6 +162,9 @@ impl Catalogue {
     }
 
     fn depth_of(&self, operation: OperationId) -> u32 {
+        if self.api.operation(operation).check {
+            return UNREACHABLE;
+        }
         let parameters = self.api.operation(operation).parameters.iter();
         let deepest = parameters
             .map(|parameter| self.depths[parameter.ty as usize])

@@ -56,6 +56,17 @@ impl Sequences {
         (ty as usize) < self.api().types().len() && self.catalogue.can_supply(ty)
     }
 
+    /// A random test whose last statement gives an argument of this type.
+    pub fn argument(&self, ty: TypeId, rng: &mut Rng) -> Option<Test> {
+        let seeds = self.seeds();
+        let literals = Literals {
+            catalogue: &self.catalogue,
+            seeds: &seeds,
+        };
+        let builder = Builder::new(literals, MAX_STATEMENTS, rng);
+        self.can_supply(ty).then(|| builder.argument(ty))?
+    }
+
     /// Reads or changes the seeds.
     pub fn with_seeds<T>(&self, change: impl FnOnce(&mut Seeds) -> T) -> T {
         change(&mut self.seeds.write().unwrap_or_else(PoisonError::into_inner))

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use suitesmith_core::sequence::{Test, Variable};
 
 pub(crate) use assertion::{Assertion, Expected, weight};
-pub use finding::{Finding, FindingKind};
+pub use finding::{Finding, FindingKind, Likelihood, NamedValue, Place};
 pub(crate) use requirement::Requirement;
 
 use crate::run::Run;

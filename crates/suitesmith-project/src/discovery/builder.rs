@@ -45,6 +45,7 @@ pub fn add(model: &mut Model, mut call: Call) {
     }
     core.loans = flows.loans;
     core.target = call.role == Role::Target;
+    core.check = call.role == Role::Law;
     model.operations.push(Callee { call, core });
 }
 
@@ -88,6 +89,7 @@ fn intern(model: &mut Model, ty: &Ty) -> TypeId {
         shape: literals.shape.clone(),
         storable,
         comparable: false,
+        can_be_forged: false,
         core,
     });
     // Only now, as a type may contain itself.

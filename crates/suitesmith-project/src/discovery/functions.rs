@@ -34,6 +34,11 @@ pub fn calls(library: &Library, instance: &Instance<'_>) -> Vec<Call> {
     let mut call = Call {
         item: item_name(library, instance.declaration),
         owner: within.map(|it| owner(&it.subject)).unwrap_or_default(),
+        of: instance.of.iter().map(Ty::name).collect(),
+        docs: [
+            function.docs.clone(),
+            within.map(|it| it.docs.clone()).unwrap_or_default(),
+        ],
         inputs: inputs(instance),
         outlives: instance.outlives.clone(),
         is_formatting: within.is_some() && stem == "fmt",
@@ -242,7 +247,7 @@ fn formatted(mut call: Call) -> Call {
                 true => Expr::token("f"),
                 false => Expr::hole(position, passing),
             });
-        let closure = body.under(Node::Closure(vec!["f"]), []);
+        let closure = body.closure("f");
         call.code = Expr::item("std::fmt::from_fn")
             .call([closure])
             .method("to_string", []);

@@ -7,8 +7,10 @@ mod accessors;
 mod builder;
 mod candidates;
 mod constants;
+mod forgery;
 mod functions;
 mod instances;
+mod laws;
 mod opaque;
 mod regions;
 mod resolution;
@@ -22,6 +24,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use suitesmith_core::api::Kind;
+
+pub use laws::LawFinder;
 
 use self::instances::Declaration;
 use crate::constructors;
@@ -49,6 +53,7 @@ pub fn discover(mut library: Library, excluded: &dyn Fn(&str) -> bool) -> Model 
         add(&mut model, origin, call);
     }
     add_helpers(&mut model);
+    forgery::mark(&mut model);
     model
 }
 

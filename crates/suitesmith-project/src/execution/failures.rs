@@ -5,28 +5,27 @@ use std::collections::BTreeMap;
 use suitesmith_core::sequence::{Statement, Test};
 
 use crate::case::FindingKind;
+use crate::oracle::{self, Cause, Fault, Rank};
 use crate::run::{End, Run};
 use crate::subject::Subject;
 
-/// Tells failures apart well enough: the kind, whether memory ran out, the file and line that a
-/// panic names, and the last site or function reached.
-type Signature = (FindingKind, bool, Option<(String, u32)>, Option<u32>);
+/// Tells failures apart well enough. The last part is the site before a panic, or the call before an
+/// invariant: shrinking may change it, and one cause may hide behind another.
+type Signature = (FindingKind, Cause, Rank, Option<u32>);
 
 #[derive(Default)]
 pub(super) struct Failures(BTreeMap<Signature, (Test, Run)>);
 
 impl Failures {
-    pub fn note(&mut self, subject: &Subject, kind: FindingKind, test: &Test, run: &Run) {
+    pub fn note(&mut self, subject: &Subject, test: &Test, run: &Run) {
+        let Some(fault) = Fault::of(subject, test, run) else {
+            return;
+        };
         let last = match run.end {
             End::Panicked { .. } => run.last_site,
-            _ => run.last_site.map(|site| subject.function_at(site)),
+            _ => oracle::culprit(subject, test),
         };
-        let signature = (
-            kind,
-            run.end == End::OutOfMemory,
-            run.panic_place().cloned(),
-            last,
-        );
+        let signature = (fault.kind, fault.cause, fault.rank, last);
         let is_large =
             |it: &Statement| matches!(it, Statement::Primitive(_, value) if value.is_large());
         let weight = |statements: &[Statement]| (statements.iter().any(is_large), statements.len());

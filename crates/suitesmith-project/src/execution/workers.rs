@@ -159,8 +159,8 @@ impl<'a> Workers<'a> {
                 Verdict::Passed => Ending::Completed,
                 Verdict::ExpectedPanic => Ending::Panicked,
                 Verdict::Unfit => Ending::Failed,
-                Verdict::Failed(kind) => {
-                    self.failures.note(self.subject, kind, job.test, run);
+                Verdict::Failed(_) => {
+                    self.failures.note(self.subject, job.test, run);
                     Ending::Failed
                 }
             };

@@ -27,6 +27,10 @@ pub struct Library {
     pub known_as: BTreeMap<Name, String>,
     /// The locations of the functions that may reach files, processes or the network.
     pub doing_io: BTreeSet<(String, u32)>,
+    /// Whether it spells out a comparison or a hash for any type, even a private one.
+    pub compares_by_hand: bool,
+    /// The names of the types that tell serde to skip a field.
+    pub skipping: BTreeSet<String>,
     pub surroundings: Surroundings,
 }
 
@@ -145,6 +149,7 @@ impl Library {
 #[derive(Debug, Clone)]
 pub struct Definition {
     pub origin: Origin,
+    pub docs: Name,
     /// The strings in its documentation.
     pub examples: Vec<Name>,
     /// Lifetimes and parameters in order, each with its default.
@@ -209,6 +214,7 @@ pub struct Trait {
 #[derive(Debug, Clone)]
 pub struct Impl {
     pub origin: Origin,
+    pub docs: Name,
     pub generics: Generics,
     /// The trait, unless the impl is inherent.
     pub of: Option<Ty>,
@@ -224,6 +230,7 @@ impl Impl {
     pub fn implied(of: &Ty, subject: &Ty, functions: Vec<Function>) -> Self {
         Self {
             origin: Origin::Own,
+            docs: Name::default(),
             generics: Generics::default(),
             of: Some(of.clone()),
             subject: subject.clone(),
@@ -255,6 +262,7 @@ pub struct Parameter {
 pub struct Function {
     pub origin: Origin,
     pub visibility: Visibility,
+    pub docs: Name,
     /// The strings in its documentation.
     pub examples: Vec<Name>,
     /// A free function's path, or a method's name.

@@ -10,6 +10,7 @@ mod lower;
 mod paths;
 mod patterns;
 mod rustdoc;
+mod skipping;
 mod solver;
 mod stub;
 mod surroundings;
@@ -24,6 +25,7 @@ pub use items::{
 pub use paths::{Reach, is_keyword};
 pub use patterns::matching_texts;
 pub use rustdoc::{read, used_crates};
+pub use skipping::skipping_types;
 pub use solver::{Answer, Solver};
 pub use stub::{Asynchrony, Stub, StubMethod};
 pub use surroundings::{Dependency, Surroundings};

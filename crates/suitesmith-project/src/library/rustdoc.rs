@@ -75,6 +75,7 @@ fn add_item(library: &mut Library, reader: &Lowering<'_>, path: &str, item: &Jso
             };
             let definition = Definition {
                 origin: Origin::Own,
+                docs: text(&item["docs"]).into(),
                 examples: examples(item),
                 parameters,
                 is_enum: kind == "enum",
@@ -135,6 +136,7 @@ fn read_impl(reader: &Lowering<'_>, item: &Json) -> Option<Impl> {
     }
     let mut read = Impl {
         origin: Origin::Own,
+        docs: text(&item["docs"]).into(),
         generics: reader.generics(&details["generics"]),
         of: Some(&details["trait"])
             .filter(|of| !of.is_null())
@@ -209,6 +211,7 @@ fn function(reader: &Lowering<'_>, item: &Json, name: String) -> Function {
     Function {
         origin: Origin::Own,
         visibility: visibility(item, &reader.own.name),
+        docs: text(&item["docs"]).into(),
         examples: examples(item),
         name,
         inputs: inputs.collect(),

@@ -1,7 +1,10 @@
 //! One operation of the API, with the code that performs it.
 
+use std::sync::Arc;
+
 use suitesmith_core::api::Kind;
 
+use super::Contract;
 use crate::library::Visibility;
 use crate::syntax::{Expr, Name, Ty};
 
@@ -11,6 +14,8 @@ pub struct Call {
     pub item: String,
     /// The name of the type whose function it is, if that is no primitive.
     pub owner: String,
+    /// The name of the trait whose method it is, if it is one.
+    pub of: String,
     /// A word or two for the name of a test.
     pub stem: String,
     pub kind: Kind,
@@ -34,6 +39,10 @@ pub struct Call {
     pub panics: Panics,
     pub deprecated: bool,
     pub location: Option<(String, u32)>,
+    /// The documentation of the function and of its impl.
+    pub docs: [Name; 2],
+    /// The law that it checks, if that is its role.
+    pub contract: Option<Arc<Contract>>,
 }
 
 #[derive(Debug, Clone)]
@@ -60,6 +69,8 @@ pub enum Role {
     Collect,
     /// Gives its argument back, so that a variable can be observed late in a test.
     Look,
+    /// Checks a law on its arguments, as the last statement of a test.
+    Law,
 }
 
 /// Ways to look at a value, those that make the clearest assertions first.
@@ -92,6 +103,7 @@ impl Call {
         Self {
             item: stem.to_owned(),
             owner: String::new(),
+            of: String::new(),
             stem: stem.to_owned(),
             kind: Kind::Call,
             role: Role::Helper,
@@ -111,6 +123,8 @@ impl Call {
             panics: Panics::Unknown,
             deprecated: false,
             location: None,
+            docs: Default::default(),
+            contract: None,
         }
     }
 
@@ -167,6 +181,12 @@ impl Call {
     /// Whether only a test inside the crate can make it.
     pub fn is_private(&self) -> bool {
         self.visibility.module().is_some()
+    }
+
+    /// Whether `name` is its item, or the last parts of that.
+    pub fn is_named(&self, name: &str) -> bool {
+        let rest = self.item.strip_suffix(name);
+        rest.is_some_and(|it| it.is_empty() || it.ends_with("::"))
     }
 
     pub fn has_receiver(&self) -> bool {

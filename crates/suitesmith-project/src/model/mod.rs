@@ -1,6 +1,7 @@
 //! The callable API of a crate: the core's model, with the code for each part of it.
 
 mod call;
+mod contract;
 mod shape;
 
 use std::collections::BTreeMap;
@@ -10,6 +11,7 @@ use suitesmith_core::api::{self, Api, ApiError, Form, Operation, OperationId, Ty
 use suitesmith_core::sequence::Value;
 
 pub use call::{Call, Input, Observer, Panics, Role};
+pub use contract::{Contract, Law, Promise, Symptom, Via};
 pub use shape::{Alternative, List, Reading, Shape};
 
 use crate::library::Library;
@@ -24,6 +26,8 @@ pub struct Model {
     pub makers: Vec<Call>,
     /// For each item that has lost a way to be called, why.
     pub refusals: BTreeMap<String, String>,
+    /// For each item that has a law which cannot be checked, why.
+    pub unchecked: BTreeMap<String, String>,
     /// The id of each type, with its lifetimes erased.
     pub ids: BTreeMap<Ty, TypeId>,
 }
@@ -36,6 +40,8 @@ pub struct Type {
     pub storable: bool,
     /// Whether `assert_eq!` takes it.
     pub comparable: bool,
+    /// Whether it has public fields, and also a constructor that refuses some values.
+    pub can_be_forged: bool,
     pub core: api::Type,
 }
 
@@ -50,6 +56,11 @@ impl Model {
         &self.types[id as usize]
     }
 
+    /// What a reference points at, or else the type itself.
+    pub fn behind(&self, id: TypeId) -> TypeId {
+        self.ty(id).core.referent.map_or(id, |it| it.ty)
+    }
+
     pub fn api(&self) -> Result<Api, ApiError> {
         let types = self.types.iter().map(|it| it.core.clone());
         let operations = self.operations.iter().map(|it| it.core.clone());
@@ -62,8 +73,10 @@ impl Model {
     }
 
     pub fn refuse_call(&mut self, call: &Call, reason: impl Into<String>) {
-        if call.role == Role::Target {
-            self.refuse(&call.item, reason);
+        match call.role {
+            Role::Target => self.refuse(&call.item, reason),
+            Role::Law => _ = self.unchecked.insert(call.item.clone(), reason.into()),
+            _ => {}
         }
     }
 
@@ -80,7 +93,7 @@ impl Model {
     /// Whether a value owns its state and takes calls to make.
     pub fn is_object(&self, id: TypeId) -> bool {
         let ty = self.ty(id);
-        let is_wrapper = matches!(ty.ty.std_name(), Some("Option" | "Result"));
+        let is_wrapper = ty.ty.is_fallible();
         let takes_calls = ty.core.partial || !self.is_plain_within(id, &mut Vec::new());
         ty.core.referent.is_none() && !is_wrapper && takes_calls
     }

@@ -15,7 +15,7 @@ impl Oracle for Crashes {
             .then_some(Verdict::Failed(FindingKind::Crash))
     }
 
-    fn describe(&self, run: &Run) -> String {
+    fn describe(&self, _: &Subject, _: &Test, run: &Run) -> String {
         match run.end {
             End::OutOfMemory => "runs out of memory".to_owned(),
             _ => "aborts or overflows the stack".to_owned(),

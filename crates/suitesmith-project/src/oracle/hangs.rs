@@ -15,7 +15,7 @@ impl Oracle for Hangs {
             .then_some(Verdict::Failed(FindingKind::Hang))
     }
 
-    fn describe(&self, _: &Run) -> String {
+    fn describe(&self, _: &Subject, _: &Test, _: &Run) -> String {
         "hangs".to_owned()
     }
 }

@@ -65,7 +65,7 @@ impl Oracle for Panics {
         Some(judge(message, line, known))
     }
 
-    fn describe(&self, run: &Run) -> String {
+    fn describe(&self, _: &Subject, _: &Test, run: &Run) -> String {
         match &run.end {
             End::Panicked { message, .. } => message.lines().next().unwrap_or("panics").to_owned(),
             _ => String::new(),

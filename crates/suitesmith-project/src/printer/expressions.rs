@@ -8,6 +8,9 @@ impl Printer<'_> {
         match stmt {
             Stmt::Let(pattern, value) => format!("let {pattern} = {};", self.expr(value)),
             Stmt::Expr(expr) => format!("{};", self.expr(expr)),
+            Stmt::If(condition, body) => {
+                format!("if {} {{ {}; }}", self.expr(condition), self.expr(body))
+            }
         }
     }
 

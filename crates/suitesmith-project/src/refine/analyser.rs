@@ -7,6 +7,7 @@ use suitesmith_core::sites::MutantId;
 use suitesmith_runtime::record::Channels;
 
 use super::aims::Aims;
+use super::laws::Tallies;
 use super::observed::ObservedTest;
 use super::observers::{Layered, Observers};
 use super::parts;
@@ -33,6 +34,7 @@ pub(super) struct Analyser<'w, 'a> {
     abandoned: BTreeSet<MutantId>,
     /// The functions that have lost a test because it was flaky.
     pub flaky: BTreeSet<String>,
+    pub tallies: Tallies,
 }
 
 impl<'w, 'a> Analyser<'w, 'a> {
@@ -45,6 +47,7 @@ impl<'w, 'a> Analyser<'w, 'a> {
             observers: Observers::new(subject),
             abandoned: BTreeSet::new(),
             flaky: BTreeSet::new(),
+            tallies: Tallies::default(),
         }
     }
 
@@ -55,6 +58,16 @@ impl<'w, 'a> Analyser<'w, 'a> {
     ) -> Result<Vec<Run>, Error> {
         let jobs: Vec<Job<'_>> = tests.into_iter().map(Job::new).collect();
         self.workers.run(&jobs, self.workers.channels() | more)
+    }
+
+    /// Removes what no test should assert: what varies over so many more runs, and what breaks a law.
+    pub fn remove_unsound(
+        &mut self,
+        observed_tests: &mut [Option<ObservedTest>],
+        repeats: u64,
+    ) -> Result<(), Error> {
+        self.remove_flaky(observed_tests, repeats)?;
+        self.tallies.remove_unlawful(self.workers, observed_tests)
     }
 
     /// The independent parts of what ran of the tests, each once.
@@ -85,7 +98,7 @@ impl<'w, 'a> Analyser<'w, 'a> {
             .zip(runs)
             .map(|(test, run)| self.observed(test, run))
             .collect();
-        self.remove_flaky(&mut observed_tests, 2)?;
+        self.remove_unsound(&mut observed_tests, 2)?;
         Ok(observed_tests)
     }
 
@@ -147,7 +160,7 @@ impl<'w, 'a> Analyser<'w, 'a> {
                 observed => verdicts[position] = observed.map(|it| it.run),
             }
         }
-        self.remove_flaky(&mut killers, 1)?;
+        self.remove_unsound(&mut killers, 1)?;
         let (mut killers, owners): (Vec<ObservedTest>, Vec<usize>) = killers
             .into_iter()
             .zip(owners)

@@ -66,7 +66,7 @@ impl Analyser<'_, '_> {
         let mut tests = self.shortlist(wholes, &own, PATHS * limit, picker)?;
         tests.extend(self.neighbours(&chosen, rng)?);
         let mut observed = self.add_observers(tests)?;
-        self.remove_flaky(&mut observed, 2)?;
+        self.remove_unsound(&mut observed, 2)?;
         let observed = Vec::from_iter(observed.into_iter().flatten().map(|it| (it, Vec::new())));
         let candidates = self.as_written(&observed)?;
 

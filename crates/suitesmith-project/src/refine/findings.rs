@@ -1,18 +1,18 @@
-//! Turns the failures that a search met into small tests, one for each place.
-
-use std::collections::BTreeMap;
+//! Turns the failures that a search met into small tests, one for each cause.
 
 use suitesmith_core::sequence::{Statement, Test, Value};
 use suitesmith_runtime::record::Channels;
 use suitesmith_runtime::wire::Look;
 
+use super::folding::{self, Found};
+use super::laws::Tallies;
 use super::parts;
 use super::shrink::shrink;
-use crate::case::{Finding, FindingKind, weight};
+use crate::case::{Finding, FindingKind, Place, weight};
 use crate::error::Error;
 use crate::execution::Workers;
 use crate::library::Visibility;
-use crate::oracle::{self, Verdict};
+use crate::oracle::{self, Breach, Fault, Rank, Verdict};
 use crate::run::{End, Job, Run};
 use crate::subject::Subject;
 
@@ -20,11 +20,19 @@ use crate::subject::Subject;
 const PANICS: (usize, usize) = (400, 1000);
 const DEATHS: (usize, usize) = (24, 80);
 const TIMEOUTS: (usize, usize) = (4, 2);
+const BREACHES: (usize, usize) = (200, 3000);
+/// How many runs must break a law. Hash order may break it in only some.
+const REPEATS: usize = 5;
 
-pub(super) fn gather(workers: &mut Workers<'_>) -> Result<Vec<(Test, Run, Finding)>, Error> {
+pub(super) fn gather(workers: &mut Workers<'_>, tallies: &Tallies) -> Result<Vec<Found>, Error> {
     let subject = workers.subject;
     let mut failures = workers.take_failures();
-    failures.sort_by_key(|(test, _)| size(test));
+    failures.sort_by_cached_key(|(test, run)| {
+        (
+            Fault::of(subject, test, run).map(|it| it.rank.likelihood()),
+            size(test),
+        )
+    });
     // Nearly all of these have only been asked to do a great deal.
     failures.retain(|(test, run)| run.end != End::TimedOut || halved(test) == *test);
     let mut shrunk = Vec::new();
@@ -33,6 +41,7 @@ pub(super) fn gather(workers: &mut Workers<'_>) -> Result<Vec<(Test, Run, Findin
             TIMEOUTS,
             (|run| run.end == End::TimedOut) as fn(&Run) -> bool,
         ),
+        (BREACHES, |run| run.end == End::Completed),
         (DEATHS, |run| !matches!(run.end, End::Panicked { .. })),
         (PANICS, |_| true),
     ] {
@@ -44,25 +53,65 @@ pub(super) fn gather(workers: &mut Workers<'_>) -> Result<Vec<(Test, Run, Findin
         )?);
     }
     shrunk.sort_by_key(|(test, _)| size(test));
-    let mut found = BTreeMap::new();
+    let mut all = Vec::new();
     for (test, run) in shrunk {
-        if !is_matter_of_size(workers, &test, &run)?
-            && let Some((file, line)) = place(workers, &test, &run)?
-            && let Some((kind, message)) = oracle::fault(subject, &test, &run)
-        {
-            let file = subject.table().files[file].clone();
-            let finding = Finding {
-                kind,
-                message,
-                file: file.clone(),
-                line,
-                test: String::new(),
-                code: String::new(),
-            };
-            found.entry((file, line)).or_insert((test, run, finding));
+        if let Some(finding) = finding(workers, &test, &run, tallies)? {
+            all.push(Found { test, run, finding });
         }
     }
-    Ok(found.into_values().collect())
+    Ok(folding::fold(subject, all))
+}
+
+fn finding(
+    workers: &mut Workers<'_>,
+    test: &Test,
+    run: &Run,
+    tallies: &Tallies,
+) -> Result<Option<Finding>, Error> {
+    let subject = workers.subject;
+    let Some(fault) = Fault::of(subject, test, run) else {
+        return Ok(None);
+    };
+    let (message, mut rank) = (fault.message(subject, test, run), fault.rank);
+    let mut finding = if let Some(breach) = Breach::of(subject, test, run) {
+        let custom = tallies.other_custom(subject, breach.operation, breach.symptom);
+        rank = custom
+            .filter(|_| rank.doubt().is_none())
+            .map_or(rank, Rank::Low);
+        let blamed = subject.call(oracle::culprit(subject, test).unwrap_or(breach.operation));
+        let (file, line) = blamed.location.clone().unwrap_or_default();
+        let file = subject
+            .file(&file)
+            .map_or(file, |it| subject.table().files[it].clone());
+        Finding {
+            law: subject.law_of(test).map(|(_, it)| it.law),
+            values: breach.values,
+            ..Finding::new(
+                fault.kind,
+                message,
+                Place { file, line },
+                blamed.item.clone(),
+            )
+        }
+    } else if !is_matter_of_size(workers, test, run)?
+        && let Some((file, line)) = place(workers, test, run)?
+    {
+        let function = subject
+            .function_around(file, line)
+            .map(|it| it.name.clone());
+        let file = subject.table().files[file].clone();
+        Finding::new(
+            fault.kind,
+            message,
+            Place { file, line },
+            function.unwrap_or_default(),
+        )
+    } else {
+        return Ok(None);
+    };
+    finding.likelihood = rank.likelihood();
+    finding.doubt = rank.doubt().map(str::to_owned);
+    Ok(Some(finding))
 }
 
 fn size(test: &Test) -> usize {
@@ -82,36 +131,43 @@ fn smallest(
     rounds: usize,
 ) -> Result<Vec<(Test, Run)>, Error> {
     let subject = workers.subject;
-    let mark = |test: &Test, run: &Run| {
-        let function = run.last_site.map(|site| subject.function_at(site));
-        let (verdict, place) = (
-            oracle::verdict(subject, test, run),
-            run.panic_place().cloned(),
-        );
-        let is_out_of_memory = run.end == End::OutOfMemory;
-        (
-            verdict,
-            is_out_of_memory,
-            place,
-            function,
-            subject.target(test).is_some(),
-        )
+    let faults = Vec::from_iter(
+        failures
+            .iter()
+            .map(|(test, run)| Fault::of(subject, test, run)),
+    );
+    let fails_alike = |position: usize, test: &Test, run: &Run| {
+        let both = faults[position].as_ref().zip(Fault::of(subject, test, run));
+        subject.target(test).is_some()
+            && both.is_some_and(|(old, new)| {
+                (old.kind, &old.cause) == (new.kind, &new.cause)
+                    && new.rank.likelihood() <= old.rank.likelihood()
+            })
     };
-    let marks: Vec<_> = failures.iter().map(|(test, run)| mark(test, run)).collect();
     let shrunk = shrink(&subject.api, failures, rounds, |proposals| {
-        let jobs: Vec<Job<'_>> = proposals.iter().map(|(_, test)| Job::new(test)).collect();
-        let runs = proposals.iter().zip(workers.run(&jobs, Channels::NONE)?);
-        Ok(runs
-            .map(|((position, test), run)| (mark(test, &run) == marks[*position]).then_some(run))
-            .collect())
+        let mut verdicts: Vec<Option<Run>> = vec![None; proposals.len()];
+        let mut open = Vec::from_iter(0..proposals.len());
+        for _ in 0..REPEATS {
+            let jobs = Vec::from_iter(open.iter().map(|it| Job::new(&proposals[*it].1)));
+            for (&n, run) in open.iter().zip(workers.run(&jobs, Channels::HITS)?) {
+                let (position, test) = &proposals[n];
+                verdicts[n] = fails_alike(*position, test, &run).then_some(run);
+            }
+            open.retain(|it| {
+                verdicts[*it]
+                    .as_ref()
+                    .is_some_and(|run| run.end == End::Completed)
+            });
+        }
+        Ok(verdicts)
     })?;
-    Ok(shrunk
+    let is_writable = |test: &Test| {
+        subject.target(test).is_some() && subject.visibility(test) != Visibility::Nowhere
+    };
+    let executed = shrunk
         .into_iter()
-        .map(|(test, run)| (parts::executed(&test, &run), run))
-        .filter(|(test, _)| {
-            subject.target(test).is_some() && subject.visibility(test) != Visibility::Nowhere
-        })
-        .collect())
+        .map(|(test, run)| parts::trimmed(&test, run));
+    Ok(executed.filter(|(test, _)| is_writable(test)).collect())
 }
 
 /// Whether the code only does as much work as it is asked to: half the numbers, and it still
@@ -130,20 +186,10 @@ fn is_matter_of_size(workers: &mut Workers<'_>, test: &Test, run: &Run) -> Resul
 }
 
 fn halved(test: &Test) -> Test {
-    fn half(value: &Value) -> Value {
-        let parts = || value.parts().iter().map(half).collect();
-        match value {
-            Value::Integer(number) if value.is_large() => Value::Integer(number / 2),
-            Value::Sequence(_) => Value::Sequence(parts()),
-            Value::Variant(position, _) => Value::Variant(*position, parts()),
-            _ => value.clone(),
-        }
-    }
-    let statement = |statement: &Statement| match statement {
-        Statement::Primitive(ty, value) => Statement::Primitive(*ty, half(value)),
-        Statement::Apply(..) => statement.clone(),
-    };
-    Test::from(test.statements.iter().map(statement).collect::<Vec<_>>())
+    parts::rewritten(test, &|value| match value {
+        Value::Integer(number) if value.is_large() => Some(Value::Integer(number / 2)),
+        _ => None,
+    })
 }
 
 /// The innermost line of the user's crate.

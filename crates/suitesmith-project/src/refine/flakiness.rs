@@ -50,9 +50,7 @@ impl Analyser<'_, '_> {
             true => observed.observers,
             false => Variables::default(),
         };
-        for variable in (difference.assertions | unconfirmed).iter() {
-            observed.assertions[usize::from(variable)] = None;
-        }
+        observed.forget(difference.assertions | unconfirmed);
         difference.breaks == broken && (difference.assertions & observed.test.used()).is_empty()
     }
 

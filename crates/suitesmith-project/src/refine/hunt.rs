@@ -127,18 +127,10 @@ impl Hunt {
             })
             .map(Some)
             .collect();
-        analyser.remove_flaky(&mut found, 3)?;
+        analyser.remove_unsound(&mut found, 3)?;
         let mut found: Vec<ObservedTest> = found.into_iter().flatten().collect();
         found.sort_by_key(ObservedTest::cost);
-        found.retain_mut(|observed| {
-            let assertions = &observed.assertions;
-            observed.kills.retain(|_, it| {
-                it.breaks.is_some()
-                    || it
-                        .assertions
-                        .iter()
-                        .any(|it| assertions[usize::from(it)].is_some())
-            });
+        found.retain(|observed| {
             let before = self.met.len();
             self.met.extend(observed.requirements());
             self.met.len() > before

@@ -8,7 +8,9 @@ mod diagnosis;
 mod extremes;
 mod findings;
 mod flakiness;
+mod folding;
 mod hunt;
+mod laws;
 mod likeness;
 mod limits;
 mod observed;
@@ -16,6 +18,7 @@ mod observers;
 mod parts;
 mod selection;
 mod shrink;
+mod twins;
 
 use std::collections::BTreeSet;
 
@@ -27,13 +30,16 @@ use suitesmith_runtime::record::Channels;
 pub use aims::Aims;
 use analyser::{Analyser, TRIES};
 pub use diagnosis::{Evidence, Picker};
+use folding::Found;
 use hunt::Hunt;
+use laws::LawSearch;
 use observed::ObservedTest;
 use selection::Chosen;
 
 use crate::case::{Expectation, Requirement, TestCase};
 use crate::error::Error;
 use crate::execution::Workers;
+use crate::subject::Skipped;
 use crate::suite::Suite;
 
 /// The most tests of the search on which a mutant is tried before it is hunted.
@@ -54,7 +60,7 @@ impl<'w, 'a> Draft<'w, 'a> {
         let mut analyser = Analyser::new(workers, aims);
         let parts = analyser.split_tests(tests)?;
         let mut observed_tests = analyser.add_observers(parts)?;
-        analyser.remove_flaky(&mut observed_tests, 2)?;
+        analyser.remove_unsound(&mut observed_tests, 2)?;
         let mut draft = Self {
             analyser,
             observed_tests: observed_tests.into_iter().flatten().collect(),
@@ -91,6 +97,40 @@ impl<'w, 'a> Draft<'w, 'a> {
             });
         }
         Ok(())
+    }
+
+    /// Searches for values that break a law: for one round, and then for as long as `proceed` says
+    /// so. It is told how many tests this search has run, and how many laws are still open.
+    pub fn check_laws(
+        &mut self,
+        rng: &mut Rng,
+        mut proceed: impl FnMut(u64, usize) -> bool,
+    ) -> Result<(), Error> {
+        let workers = &mut *self.analyser.workers;
+        let (mut search, before) = (
+            LawSearch::new(workers, &self.observed_tests, rng),
+            workers.executed(),
+        );
+        while search.open() > 0 {
+            search.round(workers, rng)?;
+            if !proceed(workers.executed() - before, search.open()) {
+                break;
+            }
+        }
+        let mut observed_tests = Vec::from_iter(self.observed_tests.drain(..).map(Some));
+        search
+            .tallies
+            .remove_unlawful(workers, &mut observed_tests)?;
+        self.observed_tests
+            .extend(observed_tests.into_iter().flatten());
+        self.analyser.tallies = search.tallies;
+        Ok(())
+    }
+
+    /// How many laws have been checked, and the items that have one which has not.
+    pub fn laws(&self) -> (usize, Vec<Skipped>) {
+        let tallies = &self.analyser.tallies;
+        (tallies.checked(), tallies.unchecked(self.analyser.subject))
     }
 
     /// Searches for findings and for tests that kill the surviving mutants, for as long as
@@ -140,7 +180,9 @@ impl<'w, 'a> Draft<'w, 'a> {
 
     fn suite(&mut self, chosen: Vec<Chosen>) -> Result<Suite<'a>, Error> {
         let mut cases = self.cases(chosen)?;
-        for (test, run, finding) in findings::gather(self.analyser.workers)? {
+        for Found { test, run, finding } in
+            findings::gather(self.analyser.workers, &self.analyser.tallies)?
+        {
             cases.push(TestCase::new(test, run, Expectation::Fails(finding)));
         }
         let dropped = self.analyser.lost_to_flakiness(&cases);

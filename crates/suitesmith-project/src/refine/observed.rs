@@ -78,6 +78,17 @@ impl ObservedTest {
         self.test.without(self.observers)
     }
 
+    /// Gives up the assertions on these statements, and the kills that rest on them alone.
+    pub fn forget(&mut self, statements: Variables) {
+        for variable in statements.iter() {
+            self.assertions[usize::from(variable)] = None;
+        }
+        self.kills.retain(|_, it| {
+            it.assertions = it.assertions - statements;
+            *it != Difference::default()
+        });
+    }
+
     pub fn requirements(&self) -> impl Iterator<Item = Requirement> {
         self.covers
             .iter()

@@ -123,7 +123,7 @@ impl<'a> Observers<'a> {
                 .filter_map(|it| Some((it, ty(it)?)))
             {
                 let look = self
-                    .helper(self.behind(ty), Role::Look)
+                    .helper(self.subject.model.behind(ty), Role::Look)
                     .filter(|_| self.subject.model.is_plain(&self.subject.model.ty(ty).ty));
                 let operations = look.map_or_else(|| self.of(ty, None, breadth), |look| vec![look]);
                 self.insert(
@@ -197,15 +197,6 @@ impl<'a> Observers<'a> {
             .collect()
     }
 
-    fn behind(&self, ty: TypeId) -> TypeId {
-        self.subject
-            .model
-            .ty(ty)
-            .core
-            .referent
-            .map_or(ty, |referent| referent.ty)
-    }
-
     fn helper(&self, ty: TypeId, role: Role) -> Option<OperationId> {
         self.helpers
             .get(&ty)?
@@ -221,7 +212,7 @@ impl<'a> Observers<'a> {
         }
         let observers = self
             .observers
-            .get(&self.behind(ty))
+            .get(&self.subject.model.behind(ty))
             .into_iter()
             .flatten()
             .copied()

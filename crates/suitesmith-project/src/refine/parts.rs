@@ -1,10 +1,10 @@
 //! Cuts a test that a search made into tests that each do one thing.
 
 use suitesmith_core::api::Api;
-use suitesmith_core::sequence::{Access, Statement, Test, Variable, Variables};
+use suitesmith_core::sequence::{Access, Statement, Test, Value, Variable, Variables};
 
 use super::observers::Observers;
-use crate::run::Run;
+use crate::run::{Run, Step};
 use crate::subject::Subject;
 
 const MAX_LOOKS: usize = 3;
@@ -17,6 +17,40 @@ pub(super) fn executed(test: &Test, run: &Run) -> Test {
         .filter(|it| usize::from(*it) > run.at)
         .collect();
     test.without(run.skipped() | unreached)
+}
+
+/// The same, with the run as that test would have it.
+pub(super) fn trimmed(test: &Test, mut run: Run) -> (Test, Run) {
+    let trimmed = executed(test, &run);
+    if trimmed.statements.len() < test.statements.len() {
+        let mut done = run
+            .steps
+            .into_iter()
+            .filter(|it| matches!(it, Step::Done { .. }));
+        let step = |statement: &Statement| {
+            statement
+                .operation()
+                .map_or(Some(Step::Literal), |_| done.next())
+        };
+        run.steps = trimmed.statements.iter().map_while(step).collect();
+        run.at = match run.at < test.statements.len() {
+            true => trimmed.statements.len().saturating_sub(1),
+            false => trimmed.statements.len(),
+        };
+    }
+    (trimmed, run)
+}
+
+/// The test without a variable, whose users get `other` instead.
+pub(super) fn replaced(test: &Test, variable: Variable, other: Variable) -> Test {
+    let mut test = test.clone();
+    for statement in &mut test.statements {
+        if let Statement::Apply(_, arguments) = statement {
+            let own = arguments.iter_mut().filter(|it| **it == variable);
+            own.for_each(|it| *it = other);
+        }
+    }
+    test.without(Variables::from_iter([variable]))
 }
 
 /// The groups of statements that share no value, other than a literal that none of them changes.
@@ -111,4 +145,21 @@ pub(super) fn checks(subject: &Subject, observers: &Observers<'_>, test: &Test) 
         .into_iter()
         .map(|(_, members)| alone(members))
         .collect()
+}
+
+/// The test with what `change` gives in place of any part of any literal.
+pub(super) fn rewritten(test: &Test, change: &dyn Fn(&Value) -> Option<Value>) -> Test {
+    fn within(value: &Value, change: &dyn Fn(&Value) -> Option<Value>) -> Value {
+        let parts = || value.parts().iter().map(|it| within(it, change)).collect();
+        change(value).unwrap_or_else(|| match value {
+            Value::Sequence(_) => Value::Sequence(parts()),
+            Value::Variant(position, _) => Value::Variant(*position, parts()),
+            _ => value.clone(),
+        })
+    }
+    let statement = |statement: &Statement| match statement {
+        Statement::Primitive(ty, value) => Statement::Primitive(*ty, within(value, change)),
+        Statement::Apply(..) => statement.clone(),
+    };
+    Vec::from_iter(test.statements.iter().map(statement)).into()
 }

@@ -119,7 +119,7 @@ impl Analyser<'_, '_> {
             });
         let (tests, requirements): (Vec<Test>, Vec<&Vec<Requirement>>) = parts.unzip();
         let mut observed_tests = self.add_observers(tests)?;
-        self.remove_flaky(&mut observed_tests, 6)?;
+        self.remove_unsound(&mut observed_tests, 6)?;
         Ok(observed_tests
             .into_iter()
             .zip(requirements)

@@ -3,6 +3,7 @@
 use suitesmith_core::api::Api;
 use suitesmith_core::sequence::{Statement, Test, Value, Variable, Variables};
 
+use super::{parts, twins};
 use crate::error::Error;
 use crate::run::Run;
 
@@ -126,6 +127,11 @@ impl Shrinker {
                 self.made -= 1
             }
             _ if self.literals => self.made = 0,
+            Some(Statement::Primitive(..))
+                if test.statements.len() == self.test.statements.len() =>
+            {
+                self.made = 0
+            }
             _ => {
                 self.proposals = Some(Vec::new());
                 self.position = self.position.min(test.statements.len());
@@ -152,8 +158,13 @@ impl Shrinker {
             Statement::Apply(..) if !self.literals => self
                 .without_call(api)
                 .into_iter()
+                .chain(twins::without_call(api, &self.test, self.position))
                 .map(Proposal::Test)
                 .collect(),
+            Statement::Primitive(..) => {
+                let tests = twins::simpler(api, &self.test, self.position).into_iter();
+                tests.map(Proposal::Test).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -202,18 +213,11 @@ impl Shrinker {
             .numbered()
             .take(self.position)
             .filter(|(_, it)| it.result(api).map(behind) == Some(behind(ty)));
-        for (other, _) in earlier.take(3) {
-            let mut test = test.clone();
-            for statement in &mut test.statements {
-                if let Statement::Apply(_, arguments) = statement {
-                    arguments
-                        .iter_mut()
-                        .filter(|it| **it == variable)
-                        .for_each(|it| *it = other);
-                }
-            }
-            tests.push(test.without(call));
-        }
+        tests.extend(
+            earlier
+                .take(3)
+                .map(|(other, _)| parts::replaced(test, variable, other)),
+        );
         tests
     }
 }

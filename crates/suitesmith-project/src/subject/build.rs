@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use suitesmith_core::api::ApiError;
 use suitesmith_core::sequence::Sequences;
 use suitesmith_runtime::wire::fact;
 
@@ -9,7 +10,7 @@ use super::factories::Factories;
 use super::probed::Probed;
 use super::{Scope, Skipped, Subject, skipped};
 use crate::cargo::{Builder, Package};
-use crate::discovery::discover;
+use crate::discovery::{LawFinder, discover};
 use crate::error::Error;
 use crate::files::lock;
 use crate::library::Reach;
@@ -59,12 +60,12 @@ impl Subject {
         let launcher = link(
             &probed,
             &mut model,
+            scope,
             factories.as_ref(),
             scratch.path(),
             machine,
         )?;
 
-        let faulty = |error| Error::Worker(format!("has a faulty model: {error}"));
         let api = model.api().map_err(faulty)?;
         let sequences = Sequences::new(api.clone());
         let mut skipped = skipped::list(&model, &sequences);
@@ -101,6 +102,10 @@ impl Subject {
     }
 }
 
+fn faulty(error: ApiError) -> Error {
+    Error::Worker(format!("has a faulty model: {error}"))
+}
+
 fn builder(
     package: &Package,
     scope: &Scope,
@@ -123,6 +128,7 @@ fn builder(
 fn link(
     probed: &Probed,
     model: &mut Model,
+    scope: &Scope,
     factories: Option<&Factories>,
     scratch: &Path,
     machine: Machine,
@@ -130,6 +136,12 @@ fn link(
     let layout = probed.instrumented.layout();
     let mut head = probed.declaration(&model.library.name);
     head.extend(factories.map(Factories::for_worker));
+    let is_wanted = |item: &str| scope.includes(item) && !scope.excludes(item);
+    let mut finder = LawFinder::new(&scope.invariants, &is_wanted);
+    let mut add_laws = |model: &mut Model| match scope.laws {
+        true => finder.add_laws(model).map_err(faulty),
+        false => Ok(()),
+    };
     let launch = worker::compile(
         model,
         layout,
@@ -137,6 +149,7 @@ fn link(
         &probed.builder,
         &probed.swap,
         &probed.memo,
+        &mut add_laws,
     )?;
     let launcher = Launcher::new(&launch.copied_to(scratch)?, layout, machine);
     for (ty, facts) in model.types.iter_mut().zip(launcher.facts()?) {

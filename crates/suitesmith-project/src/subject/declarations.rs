@@ -11,9 +11,11 @@ use crate::cargo::{Extern, Recipe};
 use crate::error::{Doing, Error};
 use crate::library::{self, Crates, Dependency, Description, Library, Reach};
 use crate::parallel;
+use crate::syntax::last_segment;
 
 /// Their traits stand in many signatures, but their types in none.
 const NOT_DESCRIBED: &[&str] = &["serde", "serde_core"];
+const COMPARISONS: &[&str] = &["eq", "partial_cmp", "cmp", "hash"];
 
 impl Probed {
     pub fn library(&self, reach: Reach, factories: Option<&Factories>) -> Result<Library, Error> {
@@ -34,12 +36,19 @@ impl Probed {
                 .is_some_and(|it| self.instrumented.program.reaches_io(it))
         };
         library.doing_io = locations.filter(does_io).collect();
+        let functions = &self.instrumented.program.table().functions;
+        let mut names = functions.iter().map(|it| last_segment(&it.name));
+        library.compares_by_hand = names.any(|it| COMPARISONS.contains(&it));
 
         let sources = &self.instrumented.sources.files;
         library.surroundings.dependencies = dependencies;
         if sources.iter().any(|it| it.text.contains("Deserialize")) {
             let whole = parse(&self.description_file(true)?, reach.with_private())?;
             library.surroundings.documents = library::by_types(&whole, &crates);
+            let skipping = sources
+                .iter()
+                .flat_map(|it| library::skipping_types(&it.text));
+            library.skipping = skipping.collect();
         }
         samples::add(&mut library.surroundings, sources);
         library.adopt(&crates);

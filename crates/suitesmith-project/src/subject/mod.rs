@@ -4,6 +4,7 @@ mod build;
 mod declarations;
 mod factories;
 mod homes;
+mod laws;
 mod lowering;
 mod probed;
 mod samples;
@@ -15,7 +16,7 @@ use std::path::Path;
 
 use suitesmith_core::api::{Api, Form, OperationId};
 use suitesmith_core::sequence::{Statement, Test};
-use suitesmith_core::sites::{FunctionId, Omission, SiteId, SiteTable, Unmeasured};
+use suitesmith_core::sites::{Function, FunctionId, Omission, SiteId, SiteTable, Unmeasured};
 use suitesmith_core::trace::Callable;
 
 pub(crate) use factories::{Factories, MODULE as FACTORIES};
@@ -139,7 +140,11 @@ impl Subject {
     }
 
     /// The last function that the test calls, other than to look at a value, if that is under test.
+    /// A test of a law has the law instead.
     pub(crate) fn target(&self, test: &Test) -> Option<&Callee> {
+        if let Some((id, _)) = self.law_of(test) {
+            return Some(&self.model.operations[id as usize]);
+        }
         let ids = test.statements.iter().filter_map(Statement::operation);
         let mut functions = ids
             .map(|id| &self.model.operations[id as usize])
@@ -163,8 +168,15 @@ impl Subject {
     }
 
     pub(crate) fn is_in_function(&self, file: usize, line: u32) -> bool {
-        let mut spans = self.table().functions.iter().map(|it| it.span);
-        spans.any(|it| it.file as usize == file && (it.start.line..=it.end.line).contains(&line))
+        self.function_around(file, line).is_some()
+    }
+
+    /// The innermost function that has the line.
+    pub(crate) fn function_around(&self, file: usize, line: u32) -> Option<&Function> {
+        let around = self.table().functions.iter().filter(|it| {
+            it.span.file as usize == file && (it.span.start.line..=it.span.end.line).contains(&line)
+        });
+        around.max_by_key(|it| it.span.start.line)
     }
 
     /// Whether a place that a panic names is in the library's code, or in code outside the

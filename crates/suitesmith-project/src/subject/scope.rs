@@ -34,6 +34,10 @@ pub struct Scope {
     pub binary: Option<String>,
     /// A test module whose public functions make arguments, from the package's folder.
     pub factories: Option<PathBuf>,
+    /// Whether to find the [laws](crate::Law) that the types promise, so that a search can check them.
+    pub laws: bool,
+    /// Functions from `&T` to `bool` that must hold of every `T`, by their paths or the ends of those.
+    pub invariants: Vec<String>,
 }
 
 impl Default for Scope {
@@ -47,6 +51,8 @@ impl Default for Scope {
             private: false,
             binary: None,
             factories: None,
+            laws: false,
+            invariants: Vec::new(),
         }
     }
 }
@@ -74,7 +80,7 @@ impl Scope {
         self.exclude.iter().any(|pattern| pattern.is_match(item))
     }
 
-    fn includes(&self, item: &str) -> bool {
+    pub(super) fn includes(&self, item: &str) -> bool {
         self.only.is_empty() || self.only.iter().any(|pattern| pattern.is_match(item))
     }
 

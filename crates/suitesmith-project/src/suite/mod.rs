@@ -13,7 +13,7 @@ pub use destination::Destination;
 pub use module::TestModule;
 pub use source::Source;
 
-use crate::case::{MAX_MERGED, TestCase, TestFile};
+use crate::case::{Finding, Likelihood, MAX_MERGED, TestCase, TestFile};
 use crate::declaration::Host;
 use crate::error::Error;
 use crate::library::Visibility;
@@ -72,6 +72,15 @@ impl<'a> Suite<'a> {
         self.dropped
             .extend(verification::verify(self.subject, &mut self.file)?);
         Ok(before - self.file.cases.len())
+    }
+
+    /// Takes out the breaches of laws that are unlikely to be bugs, and gives how many there were.
+    pub fn remove_unlikely_breaches(&mut self) -> usize {
+        let is_one = |it: &Finding| it.law.is_some() && it.likelihood == Likelihood::Low;
+        self.file
+            .cases
+            .extract_if(.., |it| it.finding().is_some_and(is_one))
+            .count()
     }
 
     /// What was flaky, and what [`Self::verify`] took out: the function that each test was of, and why it went.

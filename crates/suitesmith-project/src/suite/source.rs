@@ -14,7 +14,7 @@ pub struct Source {
     pub text: String,
     /// The number of statements of each test that is not ignored.
     pub statements: Vec<usize>,
-    /// What the ignored tests show.
+    /// What the ignored tests show, the likeliest first.
     pub findings: Vec<Finding>,
 }
 
@@ -51,7 +51,8 @@ impl Source {
                 None => statements.push(function.statements.len()),
             }
         }
-        findings.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        findings
+            .sort_by(|a, b| (a.likelihood, &a.file, a.line).cmp(&(b.likelihood, &b.file, b.line)));
         Self {
             text,
             statements,

@@ -94,6 +94,8 @@ pub enum Stmt {
     /// A pattern such as `mut items` or `_`, and its value.
     Let(String, Expr),
     Expr(Expr),
+    /// A condition, and what is done if it holds.
+    If(Expr, Expr),
 }
 
 impl Expr {
@@ -201,6 +203,11 @@ impl Expr {
         self.under(Node::Binary(operator), [right])
     }
 
+    /// `|name| self`.
+    pub fn closure(self, name: &'static str) -> Self {
+        self.under(Node::Closure(vec![name]), [])
+    }
+
     /// What it borrows, if it is `&place` or `&mut place`.
     pub fn borrowed(&self) -> Option<Self> {
         matches!(self.node, Node::Unary("&" | "&mut ")).then(|| self.args[0].clone())
@@ -229,7 +236,9 @@ impl Expr {
     pub fn precedence(&self) -> Precedence {
         match self.node {
             Node::Binary("==" | "!=" | "<" | "<=" | ">" | ">=") => Precedence::Comparison,
-            Node::Binary(it) if it == ".." || it.ends_with('=') => Precedence::Loosest,
+            Node::Binary(it) if matches!(it, ".." | "&&") || it.ends_with('=') => {
+                Precedence::Loosest
+            }
             Node::Binary(_) => Precedence::Arithmetic,
             Node::Struct(_) | Node::Closure(_) | Node::MoveClosure(_) | Node::Match => {
                 Precedence::Loosest

@@ -123,6 +123,10 @@ impl Ty {
         Self::leaf(Head::Tuple)
     }
 
+    pub fn tuple(parts: impl IntoIterator<Item = Ty>) -> Self {
+        Self::new(Head::Tuple, parts)
+    }
+
     pub fn string() -> Self {
         Self::named("std::string::String", [])
     }
@@ -243,6 +247,11 @@ impl Ty {
             (Some("Option" | "Result"), Some(value)) => value,
             _ => self,
         }
+    }
+
+    /// Whether it is an `Option` or a `Result`.
+    pub fn is_fallible(&self) -> bool {
+        matches!(self.std_name(), Some("Option" | "Result"))
     }
 
     /// The arguments that are types or constants.

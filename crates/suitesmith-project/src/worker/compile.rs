@@ -16,7 +16,8 @@ use crate::model::{Callee, Model, Role, Shape};
 const WHAT: &str = "the worker";
 const FILE: &str = "suitesmith_worker.rs";
 
-/// On success `model` holds just what the worker can do.
+/// On success `model` holds just what the worker can do. `complete` adds to it at first, and
+/// whenever it has lost a call.
 pub(crate) fn compile(
     model: &mut Model,
     layout: Layout,
@@ -24,9 +25,14 @@ pub(crate) fn compile(
     builder: &Builder,
     swap: &Swap,
     memo: &Memo,
+    complete: &mut dyn FnMut(&mut Model) -> Result<(), Error>,
 ) -> Result<Launch, Error> {
     let mut refused = BTreeSet::new();
+    let mut has_lost_calls = true;
     loop {
+        if has_lost_calls {
+            complete(model)?;
+        }
         let lines = source::write(model, layout, head, &refused);
         let source: String = lines.iter().flat_map(|(_, text)| [text, "\n"]).collect();
         let compiled = attempt(&source, builder, swap, memo)?;
@@ -57,7 +63,10 @@ pub(crate) fn compile(
             });
         }
         tracing::info!(?blamed, "dropping what does not compile from the worker");
+        let calls = |model: &Model| model.operations.iter().filter(|it| !it.core.check).count();
+        let before = calls(model);
         retreat(model, &blamed);
+        has_lost_calls = calls(model) < before;
         refused.extend(
             blamed
                 .into_keys()

@@ -8,7 +8,7 @@ use suitesmith_core::sequence::{Access, Plan, Statement, Value, Variable};
 
 use super::literal::{Known, Literals};
 use super::variables::RESERVED;
-use super::{assertion, variables};
+use super::{assertion, law, variables};
 use crate::case::{TestCase, weight};
 use crate::model::{Call, Role};
 use crate::printer::Printer;
@@ -57,7 +57,8 @@ pub(super) fn write(subject: &Subject, case: &TestCase) -> Body {
     let taken = paths
         .iter()
         .map(|it| last_segment(it))
-        .chain(RESERVED.iter().copied());
+        .chain(RESERVED.iter().copied())
+        .chain(subject.calls(&case.test).flat_map(own_names));
     let mut writer = Writer {
         subject,
         case,
@@ -85,6 +86,17 @@ pub(super) fn write(subject: &Subject, case: &TestCase) -> Body {
                 .any(|it| it.code.contains(&Node::Await)),
         lines: writer.lines,
     }
+}
+
+/// What the code of a call names, beside its arguments.
+fn own_names<'n>(call: &Call) -> Vec<&'n str> {
+    let Some(contract) = &call.contract else {
+        return Vec::new();
+    };
+    let via = contract.via.iter().map(|it| it.name);
+    via.chain(["it"])
+        .chain(call.helpers.iter().copied())
+        .collect()
 }
 
 impl<'a> Writer<'a> {
@@ -133,7 +145,7 @@ impl<'a> Writer<'a> {
             .code
             .contains(&Node::Hole(at.position, Passing::Argument));
         match at.call.inputs[at.position].pinned && is_argument {
-            _ if self.case.repairs.is_plain => Known::Nothing,
+            _ if self.case.repairs.is_plain || at.call.role == Role::Law => Known::Nothing,
             true if matches!(at.access, Access::Copy | Access::Move) => Known::Coerced,
             true => Known::Exactly,
             false if at.position == 0 && !is_argument => Known::Nothing,
@@ -151,7 +163,8 @@ impl<'a> Writer<'a> {
         let needs_name = |it: &Use<'_>| {
             let is_receiver = it.position == 0 && it.call.has_receiver() && !ty.ty.is_scalar();
             let is_loose = expr.precedence() < Precedence::Unary;
-            it.access == Access::BorrowMut || self.is_held(variable, it) || is_receiver && is_loose
+            let is_needed = it.access == Access::BorrowMut || it.call.role == Role::Law;
+            is_needed || self.is_held(variable, it) || is_receiver && is_loose
         };
         let is_shared = uses.len() > 1 && (!ty.core.copy || weight(value) > LONG_LITERAL);
         // Only the parameter tells a closure the types of its arguments.
@@ -168,12 +181,15 @@ impl<'a> Writer<'a> {
         let (call, statement) = (self.subject.call(operation), usize::from(variable));
         self.make_way(statement, arguments);
         self.drop_other_end(call, arguments);
-        let expr = call.code.filled(
-            &|position, passing| match self.use_at(statement, position) {
-                Some(at) => self.argument(arguments[position], passing, &at),
-                None => Expr::token("_"),
-            },
-        );
+        let argument = |position: usize, passing: Passing| match self.use_at(statement, position) {
+            Some(at) => self.argument(arguments[position], passing, &at),
+            None => Expr::token("_"),
+        };
+        if let Some(contract) = &call.contract {
+            let lines = law::write(contract, &argument, self.shows_both_sides());
+            return self.lines.extend(lines.into_iter().map(|it| (it, None)));
+        }
+        let expr = call.code.filled(&argument);
         self.pending = None;
         let (assertion, uses) = (self.case.assertions.get(&variable), self.uses(variable));
         // In a place that is only read, `a[i]` and `*a` would call `Index` and `Deref` instead.
@@ -243,6 +259,13 @@ impl<'a> Writer<'a> {
         self.subject.call(operation).stem == "hash" || sides.all(|it| model.ty(it.ty).comparable)
     }
 
+    /// The same for the sides of a law.
+    fn shows_both_sides(&self) -> bool {
+        let values = self.case.finding().map_or(&[][..], |it| &it.values);
+        let has = |name: &str| values.iter().any(|it| it.name == name);
+        has("left") && has("right") && !self.case.repairs.is_plain
+    }
+
     fn may_inline(&self, variable: Variable, expr: &Expr, at: &Use<'_>) -> bool {
         let length = Printer::short(&self.subject.model.library)
             .expr(expr)
@@ -258,6 +281,7 @@ impl<'a> Writer<'a> {
         let must_last =
             matches!(ty.head, Head::Helper(_)) || ty.is_channel_end() && expr.borrowed().is_none();
         reads_well
+            && at.call.role != Role::Law
             && !must_last
             && !is_assigned
             && !self.case.repairs.is_plain
@@ -301,12 +325,20 @@ impl<'a> Writer<'a> {
             .iter()
             .map(|it| &it.call.inputs[it.position].name)
             .find(|name| *name != "self");
-        let name = variables::name(
-            self.subject,
-            self.statement(variable),
-            parameter,
-            &mut self.taken,
-        );
+        // The sentence of a law speaks of `a` and `b`.
+        let in_law = uses.iter().filter(|it| it.call.role == Role::Law);
+        let name = match in_law
+            .map(|it| &it.call.inputs[it.position].name)
+            .find(|it| it.len() == 1)
+        {
+            Some(letter) => variables::unique(letter, &mut self.taken),
+            None => variables::name(
+                self.subject,
+                self.statement(variable),
+                parameter,
+                &mut self.taken,
+            ),
+        };
         let is_mutable = uses.iter().any(|it| it.access == Access::BorrowMut);
         let pattern = if is_mutable {
             format!("mut {name}")

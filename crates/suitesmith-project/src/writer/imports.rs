@@ -40,15 +40,19 @@ pub(super) struct Imports {
     /// How the paths of the crate's own items start, if the file is inside it.
     own: Option<String>,
     paths: BTreeMap<String, Users>,
+    /// The helpers that the file declares.
+    helpers: BTreeSet<&'static str>,
 }
 
 impl Imports {
     pub fn new(subject: &Subject, pieces: &[&Piece<'_>], support: &[Support<'_>]) -> Self {
         let is_inside = pieces.iter().any(|it| it.home.is_some());
+        let calls = pieces.iter().flat_map(|it| subject.calls(&it.case.test));
         let mut imports = Self {
             own: is_inside.then(|| format!("{}::", subject.model.library.name)),
             edition: subject.instrumented.survey.edition,
             paths: BTreeMap::new(),
+            helpers: calls.flat_map(|it| it.helpers.clone()).collect(),
         };
         for piece in pieces {
             for (line, _) in &piece.body.lines {
@@ -101,7 +105,9 @@ impl Imports {
             .map(String::as_str)
             .filter(|it| *it != path)
             .chain(self.prelude().chain(RESERVED.iter().copied()));
-        !VAGUE.contains(&path) && !others.any(|other| last_segment(other) == name)
+        !VAGUE.contains(&path)
+            && !self.helpers.contains(name)
+            && !others.any(|other| last_segment(other) == name)
     }
 
     /// The names that a function must not take.

@@ -5,6 +5,7 @@ mod body;
 mod details;
 mod gate;
 mod imports;
+mod law;
 mod line;
 mod listing;
 mod literal;

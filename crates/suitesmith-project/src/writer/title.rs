@@ -29,6 +29,15 @@ pub(super) struct Title {
 
 impl Title {
     pub fn new(subject: &Subject, case: &TestCase) -> Self {
+        if let (Some((id, _)), Some(finding)) = (subject.law_of(&case.test), case.finding()) {
+            return Self {
+                location: Some((finding.file.clone(), finding.line)),
+                call: subject.call(id).owner.to_snake_case(),
+                outcome: subject.call(id).stem.clone(),
+                details: details::of(subject, case, 0),
+                ..Self::default()
+            };
+        }
         let Some((variable, call)) = focus(subject, case) else {
             return Self::default();
         };
@@ -138,6 +147,7 @@ fn outcome(subject: &Subject, case: &TestCase, variable: Variable, call: &Call) 
             FindingKind::Hang => "should_not_hang".to_owned(),
             FindingKind::Panic => "should_not_panic".to_owned(),
             FindingKind::Crash => "should_not_abort".to_owned(),
+            FindingKind::Law => "should_keep_its_law".to_owned(),
         },
         _ if case.assertions.is_empty() => "does_not_panic".to_owned(),
         (_, Some((ty, value))) => result(subject, ty, value, call),

@@ -24,6 +24,7 @@ pub(super) const RESERVED: &[&str] = &[
     "Scratch",
     "Script",
     "Calls",
+    "LengthClaim",
     "f",
     "x",
 ];

@@ -12,6 +12,7 @@ mod frame;
 )]
 mod guard;
 mod interpreter;
+mod laws;
 mod panics;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod paths;
@@ -24,6 +25,7 @@ use std::io::{self, BufReader};
 
 pub use allocator::Allocator;
 pub use frame::Frame;
+pub use laws::*;
 pub use prelude::*;
 #[cfg(all(target_os = "linux", target_pointer_width = "64"))]
 pub use process::read_clock;

@@ -9,6 +9,7 @@ use suitesmith_fitness::{CriterionKind, Tally};
 use suitesmith_project::{Aims, Obstacle, Skipped, Subject, Suite};
 use suitesmith_search::{Algorithm, Cancellation, Outcome, Recipe};
 
+use super::Laws;
 use super::goals::Goals;
 use crate::effort::Effort;
 use crate::solve::Symbolic;
@@ -60,6 +61,8 @@ pub struct Generated<'a> {
     pub search_time: Duration,
     /// The public items that no test could call.
     pub skipped: Vec<Skipped>,
+    /// How far laws were checked. The subject has some only if its `Scope` asked for them.
+    pub laws: Laws,
     pub(super) obstacles: Vec<Obstacle>,
     pub(super) subject: &'a Subject,
 }
@@ -146,7 +149,7 @@ impl<'a> Generator<'a> {
     }
 
     /// The share of the effort, from 0 to 1, that is kept for killing the mutants that the
-    /// algorithm's tests leave. The default is 0.4. With 0 the algorithm alone finds the tests.
+    /// algorithm's tests leave, and for checking laws. The default is 0.4. With 0 the algorithm alone finds the tests.
     pub fn hunting(self, share: f64) -> Self {
         Self {
             hunting: if share > 0.0 { share.min(1.0) } else { 0.0 },

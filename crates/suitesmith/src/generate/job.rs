@@ -11,7 +11,7 @@ use suitesmith_search::{AlgorithmKind, Cancellation, Recipe};
 use suitesmith_symbolic::Solver;
 
 use super::{Effort, Error, Event, Generator, Goal, Method, Report, Settings, augment};
-use crate::solve::Symbolic;
+use crate::solve::{self, Symbolic};
 
 pub(super) struct Job<'a> {
     package: &'a Package,
@@ -61,7 +61,18 @@ impl<'a> Job<'a> {
         if self.cancellation.is_cancelled() {
             return Err(Error::Interrupted);
         }
-        let (callable, idle): (Vec<_>, Vec<_>) = subjects?
+        let subjects = subjects?;
+        let is_missing = |name: &&String| !subjects.iter().any(|(it, _)| it.has_invariant(name));
+        if let Some(name) = self
+            .settings
+            .invariants
+            .iter()
+            .find(is_missing)
+            .filter(|_| !self.settings.no_laws)
+        {
+            return Err(Error::NoInvariant(name.clone()));
+        }
+        let (callable, idle): (Vec<_>, Vec<_>) = subjects
             .into_iter()
             .partition(|(subject, scope)| subject.check_callable(scope).is_ok());
         for (subject, scope) in &idle {
@@ -79,6 +90,13 @@ impl<'a> Job<'a> {
             self.search(subject, scope, effort, observer)?;
         }
         self.report.output = self.report.outputs.first().cloned().unwrap_or_default();
+        for finding in &mut self.report.findings {
+            finding.accepted = self
+                .settings
+                .accepted_findings
+                .iter()
+                .any(|it| it.covers(finding));
+        }
         Ok(self.report)
     }
 
@@ -143,6 +161,9 @@ impl<'a> Job<'a> {
         };
         let mut generated = generator.run_observed(observer)?;
         self.report.interrupted = self.cancellation.is_cancelled();
+        if !self.settings.all_findings {
+            self.report.laws.unlikely += generated.suite.remove_unlikely_breaches();
+        }
         observer(Event::Verifying);
         self.destination.prepare(&mut generated.suite)?;
         generated.suite.verify()?;
@@ -169,10 +190,14 @@ impl<'a> Job<'a> {
         report.changes.extend(earlier.changes);
         report.dropped.extend_from_slice(generated.suite.dropped());
         report.skipped.extend(generated.skipped);
-        report.solver = report
+        report.laws.checked += generated.laws.checked;
+        report.laws.unchecked.extend(generated.laws.unchecked);
+        let solved = report
             .solver
             .take()
-            .or(symbolic.as_ref().map(Symbolic::report));
+            .into_iter()
+            .chain(symbolic.as_ref().map(Symbolic::report));
+        report.solver = solved.reduce(solve::Report::and);
         Ok(())
     }
 
@@ -199,6 +224,8 @@ fn scope(settings: &Settings, binary: Option<String>) -> Scope {
     scope.operators = Operator::KNOWN.to_vec();
     scope.private = settings.private;
     scope.binary = binary;
+    scope.laws = !settings.no_laws;
+    scope.invariants = settings.invariants.clone();
     scope.factories = settings.factories.clone();
     scope
 }

@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod acceptance;
 mod augment;
 mod diagnosis;
 mod gathering;
@@ -20,6 +21,7 @@ mod generator;
 mod goals;
 mod job;
 mod report;
+mod sarif;
 mod search;
 mod settings;
 
@@ -28,9 +30,10 @@ use std::path::PathBuf;
 use suitesmith_project::Package;
 use suitesmith_search::Cancellation;
 
+pub use acceptance::Acceptance;
 pub use generator::{Generated, Generator};
 pub(crate) use goals::channels;
-pub use report::{Blocker, Change, Report, Unreached};
+pub use report::{Blocker, Change, Laws, Report, Unreached};
 pub use settings::{Goal, Method, Settings, UnknownMethod};
 
 pub use crate::effort::Effort;
@@ -64,6 +67,11 @@ pub enum Error {
     /// Both `augment` and `private` are set.
     #[error("`--augment` cannot be used with `--private`")]
     AugmentingPrivate,
+    /// The settings name an invariant that is not there.
+    #[error(
+        "the invariant `{0}` is no function from `&T` to `bool` that a test can call; a private one needs `--private`"
+    )]
+    NoInvariant(String),
 }
 
 /// How the work goes.
@@ -83,6 +91,14 @@ pub enum Event {
         covered: usize,
         /// The number of goals.
         goals: usize,
+    },
+    /// The search for values that break a law has run another batch.
+    #[non_exhaustive]
+    Checking {
+        /// The share of the effort spent, from 0 to 1.
+        spent: f64,
+        /// The laws for which it still finds new things to try.
+        laws: usize,
     },
     /// The search for tests that kill mutants has run another batch.
     #[non_exhaustive]

@@ -31,8 +31,10 @@ pub struct Report {
     pub interrupted: bool,
     /// What the suite covers, together with the tests that it augments.
     pub coverage: Summary,
-    /// What looks like a bug.
+    /// What looks like a bug, the likeliest first.
     pub findings: Vec<Finding>,
+    /// How far laws were checked.
+    pub laws: Laws,
     /// Tests generated earlier that now fail. Only augmenting looks for them.
     pub changes: Vec<Change>,
     /// The public items that no test could call.
@@ -53,6 +55,18 @@ pub struct Report {
     pub confinement_warning: Option<String>,
     /// What the manifest needs before Cargo runs the file, if anything.
     pub manifest_stanza: Option<String>,
+}
+
+/// How far the laws that the types promise were checked.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Laws {
+    /// The laws that were put to some value, counted once for each type.
+    pub checked: usize,
+    /// The breaches that are unlikely to be bugs, and are not among the findings.
+    pub unlikely: usize,
+    /// The items that have a law which was not checked.
+    pub unchecked: Vec<Skipped>,
 }
 
 /// A change of behaviour, which a test generated earlier shows by failing.
@@ -128,6 +142,7 @@ impl Report {
         self.tests += source.statements.len();
         self.statements += source.statements.iter().sum::<usize>();
         self.findings.extend_from_slice(&source.findings);
+        self.findings.sort_by_key(|it| it.likelihood);
     }
 
     /// Counts what the tests of one crate cover.

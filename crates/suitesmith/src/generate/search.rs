@@ -1,4 +1,4 @@
-//! The stages of a [`Generator`]'s run: the search, the hunt for mutants, and minimising.
+//! The stages of a [`Generator`]'s run: the search, the laws, the hunt for mutants, and minimising.
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -11,12 +11,17 @@ use suitesmith_search::{Budget, Outcome, Runner};
 
 use super::diagnosis::ByRanks;
 use super::gathering::Gathering;
-use super::{Error, Event, Generated, Generator};
+use super::{Error, Event, Generated, Generator, Laws};
 use crate::effort::Effort;
 use crate::solve::Assisted;
 
 /// The share of the search that calls only the public API, where it may call more.
 const PUBLIC: f64 = 0.4;
+/// The most that laws get of the effort that is left after the algorithm's.
+const LAWS: f64 = 0.4;
+
+/// Evaluations, and the time that they took.
+type Spent = (u64, Duration);
 
 impl<'a> Generator<'a> {
     /// Searches, minimises, and chooses assertions.
@@ -53,7 +58,10 @@ impl<'a> Generator<'a> {
         let mut aims = std::mem::take(&mut self.aims);
         self.goals.add_to(&mut aims, subject);
         let mut draft = Draft::new(&mut workers, &Vec::from_iter(&tests), aims)?;
-        let (evaluations, search_time) = self.hunt(&mut draft, &outcome, observer)?;
+        let spent = (outcome.evaluations, outcome.elapsed);
+        let spent = self.check_laws(&mut draft, spent, observer)?;
+        let (evaluations, search_time) = self.hunt(&mut draft, spent, observer)?;
+        let (checked, unchecked) = draft.laws();
 
         observer(Event::Minimising);
         let suite = match self.diagnosis {
@@ -68,6 +76,11 @@ impl<'a> Generator<'a> {
             evaluations,
             search_time,
             skipped: workers.skipped(),
+            laws: Laws {
+                checked,
+                unchecked,
+                unlikely: 0,
+            },
             obstacles: workers.obstacles(),
             outcome,
             subject,
@@ -139,31 +152,47 @@ impl<'a> Generator<'a> {
         Ok(runner.run(&mut *self.algorithm, &sequences, coverage)?)
     }
 
-    /// Spends what is left of the effort. Gives the evaluations and the time spent in all.
-    fn hunt(
-        &mut self,
+    /// Takes the evaluations and the time spent so far, and gives those spent in all.
+    fn check_laws(
+        &self,
         draft: &mut Draft<'_, '_>,
-        outcome: &Outcome<Test>,
+        before: Spent,
         observer: &mut dyn FnMut(Event),
-    ) -> Result<(u64, Duration), Error> {
-        let (started, mut totals) = (Instant::now(), (outcome.evaluations, outcome.elapsed));
+    ) -> Result<Spent, Error> {
+        let (started, mut totals) = (Instant::now(), before);
+        let end = self.share(before) + self.hunting * LAWS;
+        draft.check_laws(&mut stream(self.seed, 3), |evaluations, laws| {
+            totals = (before.0 + evaluations, before.1 + started.elapsed());
+            let spent = self.share(totals).min(1.0);
+            observer(Event::Checking { spent, laws });
+            spent < end.min(1.0) && !self.cancellation.is_cancelled()
+        })?;
+        Ok(totals)
+    }
+
+    /// Spends what is left of the effort.
+    fn hunt(
+        &self,
+        draft: &mut Draft<'_, '_>,
+        before: Spent,
+        observer: &mut dyn FnMut(Event),
+    ) -> Result<Spent, Error> {
+        let (started, mut totals) = (Instant::now(), before);
         if self.hunting > 0.0 {
             draft.hunt(&mut stream(self.seed, 1), |evaluations, survivors| {
-                totals = (
-                    outcome.evaluations + evaluations,
-                    outcome.elapsed + started.elapsed(),
-                );
-                let spent = match self.effort {
-                    Effort::Time(time) => totals.1.div_duration_f64(time),
-                    Effort::Evaluations(count) => totals.0 as f64 / count as f64,
-                };
-                observer(Event::Hunting {
-                    spent: spent.min(1.0),
-                    survivors,
-                });
+                totals = (before.0 + evaluations, before.1 + started.elapsed());
+                let spent = self.share(totals).min(1.0);
+                observer(Event::Hunting { spent, survivors });
                 spent < 1.0 && !self.cancellation.is_cancelled()
             })?;
         }
         Ok(totals)
+    }
+
+    fn share(&self, (evaluations, elapsed): Spent) -> f64 {
+        match self.effort {
+            Effort::Time(time) => elapsed.div_duration_f64(time),
+            Effort::Evaluations(count) => evaluations as f64 / count as f64,
+        }
     }
 }

@@ -10,6 +10,7 @@ use suitesmith_fitness::CriterionKind;
 use suitesmith_search::{AlgorithmKind, UnknownAlgorithm};
 use suitesmith_symbolic::Aim;
 
+use super::{Acceptance, Report};
 use crate::effort::Effort;
 
 /// A way to generate tests that can be chosen by name.
@@ -144,14 +145,36 @@ pub struct Settings {
     pub private: bool,
     /// A test module whose public functions make arguments, from the package's folder.
     pub factories: Option<PathBuf>,
-    /// Whether findings are a failure. This is for the caller to act on.
+    /// Whether to leave the laws that the types promise unchecked.
+    pub no_laws: bool,
+    /// Functions from `&T` to `bool` that must hold of every `T`, by their paths or the ends of those.
+    pub invariants: Vec<String>,
+    /// Whether to report the breaches of laws that are unlikely to be bugs, and to write their tests.
+    pub all_findings: bool,
+    /// The findings that fail no gate.
+    pub accepted_findings: Vec<Acceptance>,
+    /// Whether panics, crashes and hangs are a failure. This is for the caller to act on.
     pub fail_on_findings: bool,
+    /// The same for broken laws.
+    pub fail_on_laws: bool,
     /// Whether to overwrite a file that is not ours. A manifest cannot ask for this.
     #[serde(skip)]
     pub force: bool,
 }
 
 impl Settings {
+    /// Whether the report has a finding that these settings make a failure.
+    pub fn fails(&self, report: &Report) -> bool {
+        let mut open = report.findings.iter().filter(|it| !it.accepted);
+        open.any(|it| {
+            if it.law.is_some() {
+                self.fail_on_laws
+            } else {
+                self.fail_on_findings
+            }
+        })
+    }
+
     /// The budget or the evaluations, whichever holds.
     pub fn effort(&self) -> Effort {
         self.evaluations

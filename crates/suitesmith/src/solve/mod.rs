@@ -60,6 +60,19 @@ pub struct Report {
     pub obstacles: Vec<Obstacle>,
 }
 
+impl Report {
+    /// The figures of two crates together.
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self {
+            queries: self.queries + other.queries,
+            undecided: self.undecided + other.undecided,
+            functions: self.functions + other.functions,
+            inside: self.inside + other.inside,
+            obstacles: [self.obstacles, other.obstacles].concat(),
+        }
+    }
+}
+
 /// A construct outside the subset.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]

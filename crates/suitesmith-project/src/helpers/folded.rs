@@ -1,0 +1,7 @@
+/// The items, as `fold` gives them.
+fn folded<I: Iterator>(iter: I) -> Vec<I::Item> {
+    iter.fold(Vec::new(), |mut items, item| {
+        items.push(item);
+        items
+    })
+}

@@ -84,7 +84,7 @@ pub struct Via {
 }
 
 /// How a law is broken.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Symptom {
     /// The two sides differ, and no more is known.
     Differs,

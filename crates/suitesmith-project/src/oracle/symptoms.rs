@@ -62,7 +62,14 @@ pub(super) fn changed_field(values: &[NamedValue]) -> Option<String> {
     let name = head.rsplit(' ').next()?;
     let is_name = name.starts_with(char::is_lowercase)
         && name.chars().all(|it| it.is_alphanumeric() || it == '_');
-    is_name.then(|| name.to_owned())
+    let is_quoted = head
+        .replace("\\\\", "")
+        .replace("\\\"", "")
+        .matches('"')
+        .count()
+        % 2
+        == 1;
+    (is_name && !is_quoted).then(|| name.to_owned())
 }
 
 fn sides(values: &[NamedValue]) -> Option<(&str, &str)> {

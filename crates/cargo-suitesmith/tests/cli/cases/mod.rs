@@ -5,6 +5,7 @@ mod applications;
 mod cargo;
 mod confinement;
 mod diffs;
+mod laws;
 mod private;
 mod stored;
 mod suites;

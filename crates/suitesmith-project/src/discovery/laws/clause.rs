@@ -1,18 +1,11 @@
 //! A contract with all that its operation needs.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use regex::Regex;
-
+use super::disclaimers::DEPARTURE;
 use crate::helpers::HELPERS;
 use crate::model::{Call, Contract, Input, Promise, Role, Symptom};
 use crate::syntax::{Expr, Node, Ty};
-
-/// How docs say that an impl does not keep its trait's laws.
-static DISCLAIMER: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let words = "violat|inconsisten|not consistent|deviat|non-?transitive|not transitive|not agree";
-    Regex::new(&format!("(?i){words}")).ok()
-});
 
 pub struct Clause {
     contract: Contract,
@@ -26,8 +19,7 @@ impl Clause {
     pub fn new(title: &str, mut contract: Contract, inputs: &[Ty], judged: &[&Call]) -> Self {
         let written = judged.iter().find(|it| it.role == Role::Target);
         let blamed = written.unwrap_or(&judged[0]);
-        let mut docs = judged.iter().flat_map(|it| &it.docs);
-        if docs.any(|text| DISCLAIMER.iter().any(|it| it.is_match(text))) {
+        if DEPARTURE.is_on(judged) {
             contract.promise = Promise::Doubtful("its docs say that it departs from the law");
         }
         contract.judged = judged.iter().map(|it| it.item.clone()).collect();

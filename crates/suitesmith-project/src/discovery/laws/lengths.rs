@@ -1,6 +1,7 @@
 //! `is_empty`, `len` and the items agree.
 
 use super::clause::{Clause, helper};
+use super::disclaimers::OTHER_COUNT;
 use super::methods::{Methods, on};
 use crate::model::{Call, Contract, Law, Promise};
 use crate::syntax::Expr;
@@ -10,7 +11,10 @@ pub fn clauses(methods: &Methods<'_>) -> Vec<Clause> {
         return Vec::new();
     };
     let clause = |title: &str, contract: Contract, judged: &[&Call]| {
-        let contract = contract.promised(Promise::Customary);
+        let contract = contract.promised(match OTHER_COUNT.is_on(judged) {
+            true => Promise::Doubtful("its docs say what else it counts"),
+            false => Promise::Customary,
+        });
         Clause::new(title, contract, &methods.references(1), judged).naming(["self"])
     };
     let is_empty = methods

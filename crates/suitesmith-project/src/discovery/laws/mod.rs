@@ -7,6 +7,7 @@ mod borrowing;
 mod clause;
 mod comparisons;
 mod copies;
+mod disclaimers;
 mod invariants;
 mod inverses;
 mod iterators;

@@ -1,20 +1,12 @@
 //! The contract that one call undoes another.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::clause::{Clause, helper, shown};
+use super::disclaimers::LOSS;
 use super::passing::{applied, converted, repeatable};
 use crate::library::{Answer, Library, Solver};
 use crate::model::{Call, Contract, Law, Model, Promise, Symptom, Via};
+use crate::printer::Printer;
 use crate::syntax::{Data, Expr, Head, Passing, Ty};
-
-/// How docs say that a function keeps only part of a value.
-static LOSS: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let words = r"lossy|loss of|\blos(e|es|t)\b|truncat|\bround(s|ed|ing)\b|approximat|discard|normali[sz]|(not|n't)( \w+){0,3} (round.?trip|preserv|revers|invert)";
-    Regex::new(&format!("(?i){words}")).ok()
-});
 
 pub struct RoundTrip<'a> {
     library: &'a Library,
@@ -79,7 +71,11 @@ impl<'a> RoundTrip<'a> {
 
     pub fn clause(&self, law: Law) -> Option<Clause> {
         let (left, right) = self.sides()?;
-        let sentence = format!("`{}` must undo `{}`", name(self.back), name(self.forth));
+        let sentence = format!(
+            "`{}` must undo `{}`",
+            name(self.library, self.back),
+            name(self.library, self.forth)
+        );
         let mut contract = Contract::new(law, sentence, left.clone(), right.clone());
         contract.promise = self.promise(law);
         contract.inverse = Some(self.back.item.clone());
@@ -208,8 +204,12 @@ impl<'a> RoundTrip<'a> {
             true => self.undone()?,
             false => helper("Some", [self.undone()?]),
         };
-        // std's docs want a `From` to lose nothing.
-        let has_room = self.form().is_some() || self.forth.of == "From";
+        // Each variant of an enum has room for a code of its own, and `TryFrom` undoes what widens.
+        let is_enum = self
+            .library
+            .definition(self.value())
+            .is_some_and(|it| it.is_enum);
+        let has_room = self.form().is_some() || is_enum || self.back.of == "TryFrom";
         let symptom = if has_room {
             Symptom::Lost
         } else {
@@ -222,12 +222,16 @@ impl<'a> RoundTrip<'a> {
     }
 
     fn promise(&self, law: Law) -> Promise {
-        let mut docs = self.forth.docs.iter().chain(&self.back.docs);
         let of_type = self.library.definition(self.value());
-        let is_documented = docs.any(|text| LOSS.iter().any(|it| it.is_match(text)))
+        let is_documented = LOSS.is_on(&[self.forth, self.back])
             || of_type.is_some_and(|it| it.docs.to_lowercase().contains("lossy"));
+        let is_float = ["f32", "f64"].map(|it| self.forth.output.success().is_primitive(it));
         match law {
             _ if is_documented => Promise::Doubtful("its docs speak of a loss"),
+            _ if is_float.contains(&true) => Promise::Doubtful("a floating-point number rounds"),
+            _ if self.back.of == "From" && self.library.is_own(&self.forth.output) => {
+                Promise::Doubtful("one of two types that convert both ways mostly has less room")
+            }
             Law::Serde => Promise::Stated,
             _ => Promise::Customary,
         }
@@ -242,9 +246,10 @@ fn optional(code: Expr, ty: &Ty) -> Expr {
     }
 }
 
-fn name(call: &Call) -> String {
+fn name(library: &Library, call: &Call) -> String {
+    let made = Expr::associated(&call.output.success().erased(), &call.stem);
     match &*call.of {
-        "From" | "TryFrom" => format!("{}::{}", call.output.success().peeled().name(), call.stem),
+        "From" | "TryFrom" => Printer::short(library).expr(&made),
         _ => call.stem.clone(),
     }
 }

@@ -16,6 +16,7 @@ use super::history::{self, Historian, History};
 use super::tallies::Tallies;
 use crate::error::Error;
 use crate::execution::Workers;
+use crate::model::Symptom;
 use crate::oracle::{self, Outcome};
 use crate::refine::observed::ObservedTest;
 use crate::run::{Job, Run};
@@ -43,6 +44,8 @@ struct Target {
     arguments: [Vec<Vec<History>>; 2],
     seen: HashSet<(bool, Feature)>,
     idle: u32,
+    /// Values that have broken another law, and so are tried next.
+    suspects: Vec<History>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -51,7 +54,7 @@ enum Feature {
     Hit(u32, [bool; 2], u32),
     /// Whether the premise is met, and about how great the distance is.
     Distance(bool, i32),
-    Breach,
+    Breach(Symptom),
 }
 
 impl<'a> LawSearch<'a> {
@@ -67,6 +70,7 @@ impl<'a> LawSearch<'a> {
             arguments: Default::default(),
             seen: HashSet::new(),
             idle: 0,
+            suspects: Vec::new(),
         };
         let mut search = Self {
             historian: Historian::new(subject, workers.sequences()),
@@ -105,8 +109,12 @@ impl<'a> LawSearch<'a> {
         for _ in 0..BATCH.max(self.targets.len()) {
             self.turn = (self.turn + 1) % self.targets.len();
             self.targets[self.turn].idle += 1;
+            let suspect = self.targets[self.turn].suspects.pop();
             let target = &self.targets[self.turn];
-            if let Some(arguments) = self.arguments(target, rng) {
+            if let Some(arguments) = suspect
+                .map(|it| vec![it])
+                .or_else(|| self.arguments(target, rng))
+            {
                 let test = history::joined(&arguments, target.operation);
                 batch.extend(
                     test.plan(&subject.api)
@@ -138,11 +146,14 @@ impl<'a> LawSearch<'a> {
         for _ in 0..rng.random_range(0..3) {
             arguments[position] = self.historian.varied(&arguments[position], rng);
         }
-        // The others of its type become near misses of it, or of each other.
+        // The others of its type become copies or near misses of it, or of each other.
         let mut original = position;
         for other in (0..arguments.len()).filter(|it| *it != position) {
             if target.inputs[other] == target.inputs[position] && rng.random_bool(0.7) {
-                arguments[other] = self.historian.varied(&arguments[original], rng);
+                arguments[other] = match rng.random_ratio(1, 8) {
+                    true => arguments[original].clone(),
+                    false => self.historian.varied(&arguments[original], rng),
+                };
                 original = other;
             }
         }
@@ -191,7 +202,27 @@ impl<'a> LawSearch<'a> {
                 ARGUMENTS_PER_LAW,
                 rng,
             );
+            if matches!(outcome, Outcome::Broken(_)) {
+                self.add_suspects(position, &arguments);
+            }
             arguments.into_iter().for_each(|it| self.add_value(it, rng));
+        }
+    }
+
+    /// Hands the arguments of one law to each that takes a single value of their type.
+    fn add_suspects(&mut self, position: usize, arguments: &[History]) {
+        for (ty, history) in self.targets[position]
+            .inputs
+            .clone()
+            .into_iter()
+            .zip(arguments)
+        {
+            let others = self
+                .targets
+                .iter_mut()
+                .enumerate()
+                .filter(|(n, it)| *n != position && it.inputs == [ty]);
+            others.for_each(|(_, it)| it.suspects.push(history.clone()));
         }
     }
 
@@ -213,7 +244,7 @@ fn features(outcome: &Outcome, run: &Run) -> impl Iterator<Item = Feature> {
     let own = match outcome {
         Outcome::Vacuous(distance) => Feature::Distance(false, about(*distance)),
         Outcome::Kept(distance) => Feature::Distance(true, about(*distance)),
-        Outcome::Broken(_) => Feature::Breach,
+        Outcome::Broken(breach) => Feature::Breach(breach.symptom),
     };
     let hits = run.trace.hits.iter();
     let hits = hits.map(|it| {

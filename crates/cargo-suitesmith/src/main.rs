@@ -1,6 +1,7 @@
 //! `cargo suitesmith`: arguments, progress and printing. The jobs are in the `suitesmith` crate.
 
 mod compare;
+mod diff;
 mod generate;
 mod package;
 mod rank;
@@ -35,6 +36,8 @@ struct Arguments {
 enum Command {
     /// Write unit tests for a library
     Generate(generate::Arguments),
+    /// Show how the package behaves differently from another version of it
+    Diff(diff::Arguments),
     /// Find the small faults that the package's tests miss
     Mutate(trial::mutate::Arguments),
     /// Rank the statements that are likeliest to cause failing tests
@@ -60,6 +63,7 @@ enum Status {
 fn run(command: Command, shell: &Shell) -> anyhow::Result<Status> {
     match command {
         Command::Generate(arguments) => generate::run(&arguments, shell),
+        Command::Diff(arguments) => diff::run(&arguments, shell),
         Command::Mutate(arguments) => trial::mutate::run(&arguments, shell),
         Command::Locate(arguments) => trial::locate::run(&arguments, shell),
         Command::Score(arguments) => trial::score::run(&arguments, shell),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use suitesmith::project::{Error, Package, PackageSelection};
+use suitesmith::{diff, generate};
 
 use crate::Status;
 use crate::shell::Shell;
@@ -98,8 +99,10 @@ impl PackageArguments {
 }
 
 fn does_not_apply(error: &(dyn std::error::Error + 'static)) -> bool {
-    let wrapped = match error.downcast_ref() {
-        Some(suitesmith::generate::Error::Project(error)) => Some(error),
+    let wrapped = match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(generate::Error::Project(error)), _) | (_, Some(diff::Error::Project(error))) => {
+            Some(error)
+        }
         _ => None,
     };
     matches!(

@@ -2,6 +2,9 @@
 
 use console::{Alignment, measure_text_width, pad_str, style};
 
+/// Longer lists are for `--json`.
+const SHOWN: usize = 6;
+
 /// Such as `1 test` or `2 tests`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -45,4 +48,27 @@ pub fn table(
         format!("{}\n", Vec::from_iter(cells).join("  ").trim_end())
     };
     rows.iter().map(line).collect()
+}
+
+/// The first few items under a title, unless there are none.
+pub fn list(title: &str, items: Vec<String>) -> Vec<String> {
+    let more = (items.len() > SHOWN).then(|| {
+        style(format!(
+            "and {} more, which `--json` lists",
+            items.len() - SHOWN
+        ))
+        .dim()
+        .to_string()
+    });
+    let title = (!items.is_empty()).then(|| format!("\n{}", style(title).bold()));
+    title
+        .into_iter()
+        .chain(
+            items
+                .into_iter()
+                .take(SHOWN)
+                .chain(more)
+                .map(|item| format!("  {item}")),
+        )
+        .collect()
 }

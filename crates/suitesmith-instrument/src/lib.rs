@@ -26,6 +26,7 @@ mod items;
 mod lower;
 mod omissions;
 mod options;
+mod outline;
 mod patch;
 mod program;
 mod publish;
@@ -40,6 +41,8 @@ mod syntax;
 #[cfg(feature = "lower")]
 pub use lower::lower;
 pub use options::Options;
+#[doc(hidden)]
+pub use outline::{Definition, outline};
 pub use program::{Error, InstrumentedCrate};
 #[doc(hidden)]
 pub use publish::published;

@@ -108,6 +108,14 @@ pub enum Error {
     /// Cargo builds no binary of this name.
     #[error("Cargo builds no binary `{0}` with these features")]
     NoBinary(String),
+    /// The version to compare with cannot be had, or cannot be built.
+    #[error("cannot use {baseline} as the baseline: {reason}")]
+    Baseline {
+        /// Such as "the revision `HEAD`".
+        baseline: String,
+        /// Why.
+        reason: String,
+    },
     /// The file of factories that the settings name cannot serve.
     #[error("cannot use the factories in {}: {reason}", path.display())]
     Factories {

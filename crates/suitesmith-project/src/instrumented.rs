@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use suitesmith_core::sites::{Operator, Unmeasured};
-use suitesmith_instrument::{CompileError, ErrorSpan, InstrumentedCrate, Options, published};
+use suitesmith_instrument::{
+    CompileError, Definition, ErrorSpan, InstrumentedCrate, Options, outline, published,
+};
 use suitesmith_runtime::record::Layout;
 
 use crate::cargo::{
@@ -129,6 +131,15 @@ impl Instrumented {
         let files = self.sources.unmeasured.iter().cloned();
         let all = BTreeSet::from_iter(files.chain(self.program.unmeasured()));
         all.into_iter().collect()
+    }
+
+    /// The definitions of each file.
+    pub fn outlines(&self) -> Result<Vec<Vec<Definition>>, Error> {
+        let options = Options::new(self.survey.edition, &self.survey.cfg);
+        let files = self.sources.files.iter();
+        Ok(files
+            .map(|it| outline(&it.text, &options))
+            .collect::<Result<_, _>>()?)
     }
 
     /// The shape of its traces.

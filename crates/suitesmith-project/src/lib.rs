@@ -25,10 +25,12 @@
 #[doc(hidden)]
 pub mod harness;
 
+mod baseline;
 mod cargo;
 mod case;
 mod constructors;
 mod declaration;
+mod difference;
 mod discovery;
 mod error;
 mod execution;
@@ -55,8 +57,12 @@ mod verification;
 mod worker;
 mod writer;
 
+pub use baseline::Baseline;
 pub use cargo::{Package, PackageSelection};
 pub use case::{Finding, FindingKind, Likelihood, NamedValue, Place};
+pub use difference::{ApiChanges, Difference, UnreachedChange};
+#[doc(hidden)]
+pub use difference::{Compared, DifferenceHunt, Side, Versions};
 pub use error::Error;
 pub use execution::Workers;
 #[doc(hidden)]

@@ -100,6 +100,21 @@ impl Run {
         }
     }
 
+    /// The text that `#[should_panic]` looks for, if it panicked.
+    pub fn panic_text(&self) -> Option<&str> {
+        let End::Panicked { message, .. } = &self.end else {
+            return None;
+        };
+        let line = message.lines().next().unwrap_or_default();
+        // Values in a message are the least stable part of it.
+        let words = line
+            .split(|it: char| it.is_ascii_digit())
+            .next()
+            .filter(|it| it.len() >= 12)
+            .unwrap_or(line);
+        Some(words[..words.floor_char_boundary(72)].trim_end_matches([' ', '(', ':', '-']))
+    }
+
     pub fn skipped(&self) -> Variables {
         (0..)
             .zip(&self.steps)

@@ -43,6 +43,8 @@ pub use suitesmith_symbolic as symbolic;
 #[cfg(feature = "project")]
 pub mod compare;
 #[cfg(feature = "project")]
+pub mod diff;
+#[cfg(feature = "project")]
 mod effort;
 #[cfg(feature = "project")]
 pub mod generate;

@@ -17,7 +17,7 @@ use crate::package::PackageArguments;
 use crate::shell::Shell;
 use crate::trial::write;
 
-const BAR_STEPS: u64 = 1000;
+pub const BAR_STEPS: u64 = 1000;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -5,10 +5,7 @@ use suitesmith::fitness::Ratio;
 use suitesmith::generate::{Blocker, Report, Settings};
 
 use super::findings;
-use crate::text::count;
-
-/// Longer lists are for `--json`.
-const SHOWN: usize = 6;
+use crate::text::{count, list};
 
 pub fn text(report: &Report, settings: &Settings) -> String {
     let percent = |ratio: Ratio| format!("{:.1}%", ratio.fraction() * 100.0);
@@ -121,26 +118,4 @@ fn advice(blocker: &Blocker) -> String {
         ),
     };
     style(text).dim().to_string()
-}
-
-fn list(title: &str, items: Vec<String>) -> Vec<String> {
-    let more = (items.len() > SHOWN).then(|| {
-        style(format!(
-            "and {} more, which `--json` lists",
-            items.len() - SHOWN
-        ))
-        .dim()
-        .to_string()
-    });
-    let title = (!items.is_empty()).then(|| format!("\n{}", style(title).bold()));
-    title
-        .into_iter()
-        .chain(
-            items
-                .into_iter()
-                .take(SHOWN)
-                .chain(more)
-                .map(|item| format!("  {item}")),
-        )
-        .collect()
 }

@@ -29,7 +29,7 @@ pub(crate) use guest::{BINARY, Compiled, Guest, GuestKind};
 pub(crate) use launch::Launch;
 pub(crate) use output::{Diagnostic, Output, Unit, UnitKind, expansions, rendered};
 pub(crate) use overlay::Overlay;
-pub(crate) use package::is_library;
 pub use package::{Package, PackageSelection};
+pub(crate) use package::{cargo, is_library};
 pub(crate) use survey::Survey;
 pub(crate) use swap::{Flavour, Swap};

@@ -142,6 +142,19 @@ impl Package {
         Ok(packages)
     }
 
+    /// The features that are asked of it, and that another version of it has too.
+    pub(crate) fn features_shared_with(&self, other: &Self) -> Vec<String> {
+        let features = self
+            .selection
+            .features
+            .iter()
+            .flat_map(|list| list.split([',', ' ']));
+        features
+            .filter(|it| other.has_feature(it))
+            .map(str::to_owned)
+            .collect()
+    }
+
     /// Whether `--features` takes this name for the package: `FEATURE`, `PACKAGE/FEATURE` or
     /// `DEPENDENCY/FEATURE`.
     fn has_feature(&self, name: &str) -> bool {
@@ -271,7 +284,7 @@ fn folders(workspace: &Metadata) -> Arc<[PathBuf]> {
 }
 
 /// `cargo SUBCOMMAND`, with the flags that every subcommand takes.
-pub(super) fn cargo(selection: &PackageSelection, subcommand: &str) -> Command {
+pub(crate) fn cargo(selection: &PackageSelection, subcommand: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command
         .args([subcommand, "--color=never"])

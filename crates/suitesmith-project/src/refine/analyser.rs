@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use suitesmith_core::api::OperationId;
 use suitesmith_core::sequence::{Test, Variable, Variables};
 use suitesmith_core::sites::MutantId;
 use suitesmith_runtime::record::Channels;
@@ -25,16 +26,16 @@ pub(super) const TRIES: usize = 24;
 const DEADLY_TRIES: usize = 4;
 const MUTANT_BATCH: usize = 4096;
 
-pub(super) struct Analyser<'w, 'a> {
+pub(crate) struct Analyser<'w, 'a> {
     pub subject: &'a Subject,
     pub workers: &'w mut Workers<'a>,
     pub aims: Aims,
-    pub observers: Observers<'a>,
+    pub(super) observers: Observers<'a>,
     /// Mutants that have hung a worker or broken its limits. They are too costly to run again.
     abandoned: BTreeSet<MutantId>,
     /// The functions that have lost a test because it was flaky.
     pub flaky: BTreeSet<String>,
-    pub tallies: Tallies,
+    pub(super) tallies: Tallies,
 }
 
 impl<'w, 'a> Analyser<'w, 'a> {
@@ -100,6 +101,11 @@ impl<'w, 'a> Analyser<'w, 'a> {
             .collect();
         self.remove_unsound(&mut observed_tests, 2)?;
         Ok(observed_tests)
+    }
+
+    /// Adds this observer to no test.
+    pub fn forget_observer(&mut self, observer: OperationId) {
+        self.observers.forget(observer);
     }
 
     /// Adds observers to each test, except those that make it fail.

@@ -1,14 +1,14 @@
 //! Turns the failures that a search met into small tests, one for each cause.
 
-use suitesmith_core::sequence::{Statement, Test, Value};
+use suitesmith_core::sequence::{Test, Value};
 use suitesmith_runtime::record::Channels;
 use suitesmith_runtime::wire::Look;
 
 use super::folding::{self, Found};
 use super::laws::Tallies;
-use super::parts;
+use super::parts::{self, size};
 use super::shrink::shrink;
-use crate::case::{Finding, FindingKind, Place, weight};
+use crate::case::{Finding, FindingKind, Place};
 use crate::error::Error;
 use crate::execution::Workers;
 use crate::library::Visibility;
@@ -79,17 +79,13 @@ fn finding(
             .filter(|_| rank.doubt().is_none())
             .map_or(rank, Rank::Low);
         let blamed = subject.call(oracle::culprit(subject, test).unwrap_or(breach.operation));
-        let (file, line) = blamed.location.clone().unwrap_or_default();
-        let file = subject
-            .file(&file)
-            .map_or(file, |it| subject.table().files[it].clone());
         Finding {
             law: subject.law_of(test).map(|(_, it)| it.law),
             values: breach.values,
             ..Finding::new(
                 fault.kind,
                 message,
-                Place { file, line },
+                subject.place_of(Some(blamed)),
                 blamed.item.clone(),
             )
         }
@@ -112,17 +108,6 @@ fn finding(
     finding.likelihood = rank.likelihood();
     finding.doubt = rank.doubt().map(str::to_owned);
     Ok(Some(finding))
-}
-
-fn size(test: &Test) -> usize {
-    let size = |statement: &Statement| {
-        if let Statement::Primitive(_, value) = statement {
-            weight(value)
-        } else {
-            30
-        }
-    };
-    test.statements.iter().map(size).sum()
 }
 
 fn smallest(

@@ -13,7 +13,7 @@ use crate::subject::Skipped;
 
 /// A prime number of days, hours and seconds, so that no part of a date stays the same.
 /// It must be odd, since the worker chooses its number of cores by the parity of a multiple.
-const SKEW: u64 = 401 * 86_400 + 7 * 3600 + 1861;
+pub(crate) const SKEW: u64 = 401 * 86_400 + 7 * 3600 + 1861;
 
 impl Analyser<'_, '_> {
     /// Removes each assertion that varies. A test goes if it does not end the same way, or passes

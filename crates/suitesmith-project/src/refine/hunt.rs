@@ -210,7 +210,7 @@ impl Hunt {
     }
 }
 
-pub(super) fn child(sequences: &Sequences, parent: &Test, rng: &mut Rng) -> Test {
+pub(crate) fn child(sequences: &Sequences, parent: &Test, rng: &mut Rng) -> Test {
     let mut test = parent.clone();
     if rng.random_bool(0.15) && extremes::push(sequences.api(), &mut test, rng).is_some() {
         return test;

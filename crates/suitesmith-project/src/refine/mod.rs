@@ -28,13 +28,18 @@ use suitesmith_core::sites::MutantId;
 use suitesmith_runtime::record::Channels;
 
 pub use aims::Aims;
-use analyser::{Analyser, TRIES};
+pub(crate) use analyser::Analyser;
+use analyser::TRIES;
 pub use diagnosis::{Evidence, Picker};
+pub(crate) use flakiness::SKEW;
 use folding::Found;
 use hunt::Hunt;
+pub(crate) use hunt::child;
 use laws::LawSearch;
 use observed::ObservedTest;
+pub(crate) use parts::{executed, size};
 use selection::Chosen;
+pub(crate) use shrink::shrink;
 
 use crate::case::{Expectation, Requirement, TestCase};
 use crate::error::Error;

@@ -119,17 +119,7 @@ impl ObservedTest {
 
     /// The text that `#[should_panic]` looks for, if the test panics.
     pub fn expected_panic(&self) -> Option<&str> {
-        let End::Panicked { message, .. } = &self.run.end else {
-            return None;
-        };
-        let line = message.lines().next().unwrap_or_default();
-        // Values in a message are the least stable part of it.
-        let words = line
-            .split(|it: char| it.is_ascii_digit())
-            .next()
-            .filter(|it| it.len() >= 12)
-            .unwrap_or(line);
-        Some(words[..words.floor_char_boundary(72)].trim_end_matches([' ', '(', ':', '-']))
+        self.run.panic_text()
     }
 
     pub fn difference(&self, other: &Run) -> Option<Difference> {

@@ -4,13 +4,14 @@ use suitesmith_core::api::Api;
 use suitesmith_core::sequence::{Access, Statement, Test, Value, Variable, Variables};
 
 use super::observers::Observers;
+use crate::case::weight;
 use crate::run::{Run, Step};
 use crate::subject::Subject;
 
 const MAX_LOOKS: usize = 3;
 
 /// The statements that really ran.
-pub(super) fn executed(test: &Test, run: &Run) -> Test {
+pub(crate) fn executed(test: &Test, run: &Run) -> Test {
     let unreached: Variables = test
         .numbered()
         .map(|(variable, _)| variable)
@@ -162,4 +163,13 @@ pub(super) fn rewritten(test: &Test, change: &dyn Fn(&Value) -> Option<Value>) -
         Statement::Apply(..) => statement.clone(),
     };
     Vec::from_iter(test.statements.iter().map(statement)).into()
+}
+
+/// About how many characters it takes to write.
+pub(crate) fn size(test: &Test) -> usize {
+    let size = |statement: &Statement| match statement {
+        Statement::Primitive(_, value) => weight(value),
+        Statement::Apply(..) => 30,
+    };
+    test.statements.iter().map(size).sum()
 }

@@ -12,7 +12,7 @@ const MAX_PASSES: u32 = 4;
 /// Shrinks all the tests in step, so that each round is one batch for the workers.
 ///
 /// `check` gets a proposal for some of the positions, and gives the run of each that will do.
-pub(super) fn shrink(
+pub(crate) fn shrink(
     api: &Api,
     tests: Vec<(Test, Run)>,
     rounds: usize,

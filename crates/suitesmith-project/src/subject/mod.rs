@@ -24,6 +24,7 @@ pub use scope::Scope;
 pub use skipped::Skipped;
 
 use crate::cargo::{Builder, Package};
+use crate::case::Place;
 use crate::instrumented::Instrumented;
 use crate::model::{Call, Callee, Model, Role};
 use crate::scratch::Scratch;
@@ -128,6 +129,10 @@ impl Subject {
         fs::canonicalize(path).is_ok_and(|path| sources.into_iter().any(|source| source == path))
     }
 
+    pub(crate) fn targets(&self) -> &[OperationId] {
+        &self.targets
+    }
+
     pub(crate) fn call(&self, operation: OperationId) -> &Call {
         &self.model.operations[operation as usize].call
     }
@@ -160,6 +165,15 @@ impl Subject {
     /// The position in the table of a file that a panic or a backtrace names.
     pub(crate) fn file(&self, name: &str) -> Option<usize> {
         self.instrumented.sources.position(name)
+    }
+
+    /// Where the function of a call is, as reports name it.
+    pub(crate) fn place_of(&self, call: Option<&Call>) -> Place {
+        let (file, line) = call.and_then(|it| it.location.clone()).unwrap_or_default();
+        let file = self
+            .file(&file)
+            .map_or(file, |it| self.table().files[it].clone());
+        Place { file, line }
     }
 
     pub(crate) fn source_line(&self, file: &str, line: u32) -> Option<&str> {

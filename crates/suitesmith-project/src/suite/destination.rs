@@ -26,6 +26,7 @@ pub struct Destination {
     path: PathBuf,
     force: bool,
     appends: bool,
+    notice: String,
 }
 
 impl Destination {
@@ -35,6 +36,7 @@ impl Destination {
             path: path.into(),
             force,
             appends: false,
+            notice: NOTICE.to_owned(),
         }
     }
 
@@ -44,6 +46,16 @@ impl Destination {
     pub fn appending(self) -> Self {
         Self {
             appends: true,
+            ..self
+        }
+    }
+
+    /// The same, for tests that show how the code differs from a baseline.
+    #[must_use]
+    pub fn for_differences(self) -> Self {
+        let notice = "//!\n//! Each of these tests passes on the baseline of `cargo suitesmith diff`, and failed after it.\n\n";
+        Self {
+            notice: notice.to_owned(),
             ..self
         }
     }
@@ -116,7 +128,7 @@ impl Destination {
             .flat_map(|line| [line, ending])
             .collect();
         match old.split_once('\n') {
-            _ if old.is_empty() => write_atomically(&self.path, signed(NOTICE, &source.text)),
+            _ if old.is_empty() => write_atomically(&self.path, signed(&self.notice, &source.text)),
             _ if source.statements.is_empty() && source.findings.is_empty() => Ok(()),
             Some((_, rest)) if is_intact(&old) => {
                 write_atomically(&self.path, signed("", &format!("{rest}{added}")))

@@ -16,7 +16,6 @@ pub use source::Source;
 use crate::case::{Finding, Likelihood, MAX_MERGED, TestCase, TestFile};
 use crate::declaration::Host;
 use crate::error::Error;
-use crate::library::Visibility;
 use crate::subject::{Skipped, Subject};
 use crate::verification;
 use crate::writer::Listing;
@@ -90,25 +89,7 @@ impl<'a> Suite<'a> {
 
     /// The source of the integration tests, in the package's own format if rustfmt is installed.
     pub fn source(&self) -> Source {
-        let subject = self.subject;
-        let uses_factories = self
-            .file
-            .cases
-            .iter()
-            .any(|it| subject.visibility(&it.test) == Visibility::Outside);
-        let factories = subject
-            .factories
-            .as_ref()
-            .filter(|_| uses_factories)
-            .zip(self.folder.as_deref());
-        let head = factories.map(|(it, folder)| format!("\n{}", it.declaration(Some(folder))));
-        Source::new(
-            subject,
-            &self.file,
-            &Listing::new(subject, &self.file),
-            &None,
-            &head.unwrap_or_default(),
-        )
+        Source::outside(self.subject, &self.file, self.folder.as_deref())
     }
 
     /// The tests that stand inside the crate.

@@ -1,7 +1,9 @@
 use std::io::{Seek, Write};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::case::{Finding, TestFile};
+use crate::library::Visibility;
 use crate::subject::Subject;
 use crate::syntax::Name;
 use crate::writer::{Function, Listing};
@@ -19,6 +21,27 @@ pub struct Source {
 }
 
 impl Source {
+    /// The file of the integration tests. If it lies in a `folder`, it declares the factories that it uses.
+    pub(crate) fn outside(subject: &Subject, file: &TestFile, folder: Option<&Path>) -> Self {
+        let uses_factories = file
+            .cases
+            .iter()
+            .any(|it| subject.visibility(&it.test) == Visibility::Outside);
+        let factories = subject
+            .factories
+            .as_ref()
+            .filter(|_| uses_factories)
+            .zip(folder);
+        let head = factories.map(|(it, folder)| format!("\n{}", it.declaration(Some(folder))));
+        Self::new(
+            subject,
+            file,
+            &Listing::new(subject, file),
+            &None,
+            &head.unwrap_or_default(),
+        )
+    }
+
     /// The file of the tests that stand in `home`, after `head`.
     pub(super) fn new(
         subject: &Subject,

@@ -18,7 +18,7 @@ const REPAIRS: u32 = 5;
 const SHUFFLES: u32 = 24;
 const SHUFFLE_TIME: Duration = Duration::from_secs(5);
 /// A finding that takes this long on the untouched crate hangs.
-const HANG: Duration = Duration::from_secs(2);
+pub(super) const HANG: Duration = Duration::from_secs(2);
 
 /// Lints that `let _` satisfies.
 const UNUSED: &[&str] = &[

@@ -7,6 +7,7 @@ use suitesmith_core::sequence::Value;
 
 use super::numbers;
 use crate::model::{List, Model, Shape, Type};
+use crate::printer::Printer;
 use crate::syntax::{Expr, Head, Node, Ty};
 
 /// How much the compiler knows of the type at the place where a value is written.
@@ -24,6 +25,25 @@ pub(super) struct Literals<'a> {
     pub model: &'a Model,
     /// Whether a value has been written that a 32-bit `usize` cannot hold.
     pub is_wide: Cell<bool>,
+}
+
+/// A value for a report. What cannot be seen of it is `_`.
+pub(crate) fn value(model: &Model, mut ty: TypeId, mut value: &Value) -> String {
+    while let (Some(referent), Value::Variant(_, parts)) = (model.ty(ty).core.referent, value) {
+        ty = referent.ty;
+        value = parts.first().unwrap_or(&Value::Opaque);
+    }
+    let literals = Literals {
+        model,
+        is_wide: Cell::new(false),
+    };
+    match (&model.ty(ty).shape, value) {
+        (_, Value::Text(text)) => format!("{text:?}"),
+        (Shape::Text(_) | Shape::Sequence(..), Value::Integer(length)) => {
+            format!("a length of {length}")
+        }
+        _ => Printer::short(&model.library).expr(&literals.write(ty, value, Known::Exactly)),
+    }
 }
 
 impl Literals<'_> {

@@ -18,3 +18,4 @@ mod variables;
 
 pub(crate) use line::Line;
 pub(crate) use listing::{Function, Listing, MODULE};
+pub(crate) use literal::value;

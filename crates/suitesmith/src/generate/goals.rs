@@ -4,11 +4,11 @@ use suitesmith_core::Criterion;
 use suitesmith_fitness::{CriterionKind, criteria};
 use suitesmith_project::{Aims, Channels, Subject};
 
-pub(super) type Factory<'a> = Box<dyn Fn() -> Box<dyn Criterion> + 'a>;
+pub(crate) type Factory<'a> = Box<dyn Fn() -> Box<dyn Criterion> + 'a>;
 
 /// What the user has asked for, by name and as criteria of their own.
 #[derive(Default)]
-pub(super) struct Goals<'a> {
+pub(crate) struct Goals<'a> {
     pub kinds: Vec<CriterionKind>,
     pub own: Vec<Factory<'a>>,
 }

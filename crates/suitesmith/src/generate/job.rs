@@ -86,7 +86,7 @@ impl<'a> Job<'a> {
         let size = |subject: &Subject| subject.table().sites.len().max(1) as f64;
         let whole: f64 = callable.iter().map(|(it, _)| size(it)).sum();
         for (subject, scope) in &callable {
-            let effort = share(self.settings.effort(), size(subject) / whole);
+            let effort = self.settings.effort().part(size(subject) / whole);
             self.search(subject, scope, effort, observer)?;
         }
         self.report.output = self.report.outputs.first().cloned().unwrap_or_default();
@@ -205,14 +205,6 @@ impl<'a> Job<'a> {
     fn name(&self, path: &Path) -> String {
         let path = path.strip_prefix(self.package.root()).unwrap_or(path);
         path.display().to_string()
-    }
-}
-
-fn share(effort: Effort, share: f64) -> Effort {
-    match effort {
-        _ if share >= 1.0 => effort,
-        Effort::Time(time) => Effort::Time(time.mul_f64(share)),
-        Effort::Evaluations(count) => Effort::Evaluations((count as f64 * share).ceil() as u64),
     }
 }
 

@@ -32,7 +32,7 @@ use suitesmith_search::Cancellation;
 
 pub use acceptance::Acceptance;
 pub use generator::{Generated, Generator};
-pub(crate) use goals::channels;
+pub(crate) use goals::{Goals, channels};
 pub use report::{Blocker, Change, Laws, Report, Unreached};
 pub use settings::{Goal, Method, Settings, UnknownMethod};
 

@@ -7,12 +7,11 @@ use suitesmith_core::sequence::Test;
 use suitesmith_core::stream;
 use suitesmith_fitness::{Coverage, CriterionKind, Structure, criteria};
 use suitesmith_project::{Draft, Workers};
-use suitesmith_search::{Budget, Outcome, Runner};
+use suitesmith_search::{Outcome, Runner};
 
 use super::diagnosis::ByRanks;
 use super::gathering::Gathering;
 use super::{Error, Event, Generated, Generator, Laws};
-use crate::effort::Effort;
 use crate::solve::Assisted;
 
 /// The share of the search that calls only the public API, where it may call more.
@@ -127,17 +126,10 @@ impl<'a> Generator<'a> {
         observer: &mut dyn FnMut(Event),
     ) -> Result<Outcome<Test>, Error> {
         let share = part.end - part.start;
-        let budget = match self.effort {
-            Effort::Time(time) => {
-                let time = Duration::try_from_secs_f64(time.as_secs_f64() * share).unwrap_or(time);
-                coverage
-                    .executor_mut()
-                    .executor
-                    .set_deadline(Instant::now().checked_add(time));
-                Budget::time(time)
-            }
-            Effort::Evaluations(count) => Budget::evaluations((count as f64 * share).ceil() as u64),
-        };
+        let budget = self
+            .effort
+            .part(share)
+            .start(&mut coverage.executor_mut().executor);
         let mut runner = Runner::new(budget)
             .seed(self.seed)
             .cancellation(self.cancellation.clone())
@@ -160,10 +152,10 @@ impl<'a> Generator<'a> {
         observer: &mut dyn FnMut(Event),
     ) -> Result<Spent, Error> {
         let (started, mut totals) = (Instant::now(), before);
-        let end = self.share(before) + self.hunting * LAWS;
+        let end = self.effort.spent(before) + self.hunting * LAWS;
         draft.check_laws(&mut stream(self.seed, 3), |evaluations, laws| {
             totals = (before.0 + evaluations, before.1 + started.elapsed());
-            let spent = self.share(totals).min(1.0);
+            let spent = self.effort.spent(totals).min(1.0);
             observer(Event::Checking { spent, laws });
             spent < end.min(1.0) && !self.cancellation.is_cancelled()
         })?;
@@ -181,18 +173,11 @@ impl<'a> Generator<'a> {
         if self.hunting > 0.0 {
             draft.hunt(&mut stream(self.seed, 1), |evaluations, survivors| {
                 totals = (before.0 + evaluations, before.1 + started.elapsed());
-                let spent = self.share(totals).min(1.0);
+                let spent = self.effort.spent(totals).min(1.0);
                 observer(Event::Hunting { spent, survivors });
                 spent < 1.0 && !self.cancellation.is_cancelled()
             })?;
         }
         Ok(totals)
-    }
-
-    fn share(&self, (evaluations, elapsed): Spent) -> f64 {
-        match self.effort {
-            Effort::Time(time) => elapsed.div_duration_f64(time),
-            Effort::Evaluations(count) => evaluations as f64 / count as f64,
-        }
     }
 }

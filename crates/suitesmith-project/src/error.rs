@@ -116,6 +116,14 @@ pub enum Error {
         /// Why.
         reason: String,
     },
+    /// The suite that is to be updated cannot be.
+    #[error("cannot update {}: {reason}", path.display())]
+    Update {
+        /// Its file.
+        path: PathBuf,
+        /// Why.
+        reason: String,
+    },
     /// The file of factories that the settings name cannot serve.
     #[error("cannot use the factories in {}: {reason}", path.display())]
     Factories {

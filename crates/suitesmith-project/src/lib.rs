@@ -53,6 +53,7 @@ mod stored;
 mod subject;
 mod suite;
 mod syntax;
+mod update;
 mod verification;
 mod worker;
 mod writer;
@@ -81,6 +82,8 @@ pub use suite::{Destination, TestModule};
 pub use suite::{Source, Suite};
 pub use suitesmith_core as core;
 pub use suitesmith_runtime::record::Channels;
+#[doc(hidden)]
+pub use update::{Proposal, Update};
 
 /// The name that [`PackageSelection`] had in the first release.
 #[deprecated(note = "use `PackageSelection`")]

@@ -105,14 +105,7 @@ impl Run {
         let End::Panicked { message, .. } = &self.end else {
             return None;
         };
-        let line = message.lines().next().unwrap_or_default();
-        // Values in a message are the least stable part of it.
-        let words = line
-            .split(|it: char| it.is_ascii_digit())
-            .next()
-            .filter(|it| it.len() >= 12)
-            .unwrap_or(line);
-        Some(words[..words.floor_char_boundary(72)].trim_end_matches([' ', '(', ':', '-']))
+        Some(stable_part(message))
     }
 
     pub fn skipped(&self) -> Variables {
@@ -142,4 +135,15 @@ impl Run {
             .iter()
             .any(|step| matches!(step, Step::Done { heavy: true, .. }))
     }
+}
+
+/// The start of a panic's message. Values are the least stable part of it.
+pub(crate) fn stable_part(message: &str) -> &str {
+    let line = message.lines().next().unwrap_or_default();
+    let words = line
+        .split(|it: char| it.is_ascii_digit())
+        .next()
+        .filter(|it| it.len() >= 12)
+        .unwrap_or(line);
+    words[..words.floor_char_boundary(72)].trim_end_matches([' ', '(', ':', '-'])
 }

@@ -1,5 +1,6 @@
 //! `cargo suitesmith generate`.
 
+mod changes;
 mod findings;
 mod summary;
 
@@ -9,7 +10,7 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 use regex::Regex;
 use suitesmith::fitness::CriterionKind;
-use suitesmith::generate::{Event, Goal, Method, Settings, generate};
+use suitesmith::generate::{Change, Event, Goal, Method, Settings, generate_with_review};
 use suitesmith::project::Package;
 
 use crate::Status;
@@ -45,6 +46,12 @@ pub struct Arguments {
     /// Add only what the package's tests lack, and keep the tests generated earlier
     #[arg(long)]
     augment: bool,
+    /// Bring the suite up to date in place, keeping your edits
+    #[arg(long, conflicts_with_all = ["augment", "private", "force"])]
+    update: bool,
+    /// Take today's values for this test that now fails, or for `all`
+    #[arg(long, value_name = "NAME", requires = "update", value_delimiter = ',')]
+    accept: Vec<String>,
     /// Also test private items and binaries, from modules inside the crate
     #[arg(long, conflicts_with = "augment")]
     private: bool,
@@ -113,6 +120,8 @@ impl Arguments {
             .or(settings.output);
         settings.goal = self.goal.unwrap_or(settings.goal);
         settings.augment |= self.augment;
+        settings.update = self.update;
+        settings.accept.clone_from(&self.accept);
         settings.private |= self.private;
         settings.force = self.force;
         settings.solve |= self.solve;
@@ -134,9 +143,14 @@ pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<Status> {
             settings: &settings,
             bar: None,
         };
-        let report = generate(package, &settings, &shell.cancellation(), |event| {
-            progress.show(event)
-        });
+        let review = |change: &Change| settings.accept.is_empty() && changes::ask(shell, change);
+        let report = generate_with_review(
+            package,
+            &settings,
+            &shell.cancellation(),
+            |event| progress.show(event),
+            review,
+        );
         drop(progress);
         let report = report?;
         if let Some(warning) = &report.confinement_warning {
@@ -155,7 +169,8 @@ pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<Status> {
                 report.output
             ));
         }
-        Ok(if settings.fails(&report) {
+        let is_pending = settings.update && report.changes.iter().any(|it| !it.accepted);
+        Ok(if is_pending || settings.fails(&report) {
             Status::GateFailed
         } else {
             Status::Done
@@ -193,6 +208,7 @@ impl Progress<'_> {
                     self.package.version()
                 ),
             ),
+            Event::Updating => ("Running", "the tests generated earlier".to_owned()),
             Event::Measuring => ("Measuring", "the tests that are there".to_owned()),
             Event::Minimising => ("Minimising", "tests and choosing assertions".to_owned()),
             Event::Verifying => ("Verifying", "on the untouched crate".to_owned()),

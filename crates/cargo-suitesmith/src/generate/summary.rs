@@ -4,7 +4,7 @@ use console::style;
 use suitesmith::fitness::Ratio;
 use suitesmith::generate::{Blocker, Report, Settings};
 
-use super::findings;
+use super::{changes, findings};
 use crate::text::{count, list};
 
 pub fn text(report: &Report, settings: &Settings) -> String {
@@ -19,7 +19,8 @@ pub fn text(report: &Report, settings: &Settings) -> String {
     );
     let mut lines = vec![
         format!(
-            "Wrote {} to {}",
+            "{} {} to {}",
+            if settings.update { "Added" } else { "Wrote" },
             count(report.tests, "test"),
             style(files(report)).bold()
         ),
@@ -41,19 +42,11 @@ pub fn text(report: &Report, settings: &Settings) -> String {
         lines.push(format!("  {} checked", count(report.laws.checked, "law")));
     }
     lines.extend(findings::lines(report, settings));
-    for change in &report.changes {
-        lines.push(format!(
-            "\n{} `{}` now fails, and is left as it is",
-            style("changed:").yellow().bold(),
-            change.test
-        ));
-        lines.extend(
-            change
-                .message
-                .trim()
-                .lines()
-                .map(|line| format!("      {line}")),
-        );
+    lines.extend(changes::lines(report));
+    // Each is named, since it was in the user's file.
+    for (title, items) in [("Repaired", &report.repaired), ("Removed", &report.removed)] {
+        lines.extend((!items.is_empty()).then(|| format!("\n{}", style(title).bold())));
+        lines.extend(items.iter().map(|it| format!("  {it}")));
     }
     let unreached = report.unreached.iter().map(|it| {
         format!(

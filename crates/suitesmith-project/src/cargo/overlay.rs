@@ -81,6 +81,11 @@ impl Overlay {
         orders.add(Key::Workspace, self.workspace.display());
     }
 
+    /// Where the files with another text lie.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
     pub fn root(&self) -> &Path {
         self.folder.path()
     }

@@ -42,7 +42,7 @@ impl Assertion {
         let own = model.ty(ty);
         let expected = match (&own.shape, value) {
             (Shape::Float, Value::Float(bits)) => {
-                float(f64::from_bits(*bits), own.ty.is_primitive("f32"))
+                Expected::of_float(f64::from_bits(*bits), own.ty.is_primitive("f32"))
             }
             (Shape::Text(_), Value::Text(_)) => Expected::Equal(value.clone()),
             _ if own.comparable && weight(value) <= MAX_WEIGHT && is_writable(model, ty, value) => {
@@ -119,17 +119,20 @@ pub(crate) fn weight(value: &Value) -> usize {
     }
 }
 
-fn float(number: f64, single: bool) -> Expected {
-    if number.is_nan() {
-        return Expected::NotANumber;
-    }
-    let digits = if single { 4 } else { 8 };
-    match format!("{number:.digits$e}").parse() {
-        Ok(value) if value != number && number.is_normal() && f64::is_finite(value) => {
-            let exponent = number.abs().log10().floor() as i32 - digits as i32;
-            Expected::Near { value, exponent }
+impl Expected {
+    /// `single` is true of an `f32`.
+    pub fn of_float(number: f64, single: bool) -> Self {
+        if number.is_nan() {
+            return Self::NotANumber;
         }
-        _ => Expected::Equal(Value::float(number)),
+        let digits = if single { 4 } else { 8 };
+        match format!("{number:.digits$e}").parse() {
+            Ok(value) if value != number && number.is_normal() && f64::is_finite(value) => {
+                let exponent = number.abs().log10().floor() as i32 - digits as i32;
+                Self::Near { value, exponent }
+            }
+            _ => Self::Equal(Value::float(number)),
+        }
     }
 }
 
@@ -204,21 +207,24 @@ mod tests {
 
     #[test]
     fn a_float_is_rounded_only_if_it_is_long() {
-        assert_eq!(float(0.25, false), Expected::Equal(Value::float(0.25)));
         assert_eq!(
-            float(2.0 / 3.0, false),
+            Expected::of_float(0.25, false),
+            Expected::Equal(Value::float(0.25))
+        );
+        assert_eq!(
+            Expected::of_float(2.0 / 3.0, false),
             Expected::Near {
                 value: 0.666666667,
                 exponent: -9
             }
         );
         assert_eq!(
-            float(f64::MAX, false),
+            Expected::of_float(f64::MAX, false),
             Expected::Near {
                 value: 1.79769313e308,
                 exponent: 300
             }
         );
-        assert_eq!(float(f64::NAN, true), Expected::NotANumber);
+        assert_eq!(Expected::of_float(f64::NAN, true), Expected::NotANumber);
     }
 }

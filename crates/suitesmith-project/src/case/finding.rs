@@ -130,6 +130,17 @@ impl Finding {
         Place { file, line }
     }
 
+    /// Whether a file of tests has its test already. The line may have moved since.
+    pub(crate) fn is_in(&self, text: &str) -> bool {
+        let attribute = self.attribute();
+        let parts = attribute.split_once(&format!(":{}: ", self.line));
+        parts.is_some_and(|(head, tail)| {
+            text.lines()
+                .map(str::trim)
+                .any(|it| it.starts_with(head) && it.ends_with(tail))
+        })
+    }
+
     /// What marks its test.
     pub(crate) fn attribute(&self) -> String {
         let reason = format!("{}:{}: {}", self.file, self.line, self.message);

@@ -77,6 +77,22 @@ impl Library {
         all.filter(|it| it.origin == Origin::Own)
     }
 
+    /// The path of each of the crate's types, traits, functions and constants.
+    pub fn own_paths(&self) -> impl Iterator<Item = &str> {
+        let types = self
+            .definitions
+            .keys()
+            .chain(self.traits.keys())
+            .chain(self.aliases.iter().map(|it| &it.0));
+        let values = self
+            .functions
+            .iter()
+            .map(|it| &*it.name)
+            .chain(self.constants.iter().map(|it| &*it.name));
+        let paths = types.map(|it| &**it).chain(values);
+        paths.filter(|it| it.split("::").next() == Some(&self.name))
+    }
+
     pub fn outputs(&self) -> impl Iterator<Item = &Ty> {
         self.own_functions().map(|it| &it.output)
     }

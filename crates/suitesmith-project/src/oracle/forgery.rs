@@ -5,10 +5,10 @@ use suitesmith_core::sequence::{Statement, Test, Value};
 
 use crate::model::{Call, Law, Model, Role};
 use crate::subject::Subject;
-use crate::syntax::{Head, Ty};
+use crate::syntax::{Data, Head, Ty};
 
 pub(super) const DOUBT: &str =
-    "a public field or an unchecked function may have made the value invalid";
+    "a public field, a setting or an unchecked function may have made the value invalid";
 /// Words in the name of a function that leaves the checks to its caller.
 const UNCHECKED: &[&str] = &["raw", "retain", "unchecked", "unsafe", "unvalidated"];
 
@@ -21,6 +21,12 @@ pub(crate) fn is_forged(subject: &Subject, test: &Test) -> bool {
         let ty = model.ty(id);
         ty.can_be_forged || is_strict && is_open(model, &ty.ty)
     };
+    // A codec can be set to write what it does not read.
+    let inputs = subject
+        .law_of(test)
+        .map_or(&[][..], |(id, _)| &subject.call(id).inputs);
+    let has_codec =
+        is_strict && inputs.len() > 1 && inputs.iter().any(|it| Data::of(&it.ty).is_some());
     test.statements.iter().any(|statement| match statement {
         Statement::Primitive(ty, value) => has_fields(model, *ty, value, &can_be_forged),
         Statement::Apply(id, _) => {
@@ -31,6 +37,9 @@ pub(crate) fn is_forged(subject: &Subject, test: &Test) -> bool {
                 Some(ty) if call.role == Role::Helper => is_put_together(call) && can_be_forged(ty),
                 _ if call.role != Role::Target => false,
                 _ if is_unchecked(call) || law.is_some() && takes_a_maker(call) => true,
+                Some(ty) if has_codec => {
+                    model.library.is_own(&model.ty(ty).ty) && !call.inputs.is_empty()
+                }
                 Some(ty) => model.ty(ty).can_be_forged && takes_raw_data(model, call),
                 None => false,
             }

@@ -22,9 +22,12 @@ use crate::model::{Call, Role, Symptom};
 use crate::printer::UNSCRIPTED;
 use crate::run::{End, Run};
 use crate::subject::Subject;
+use crate::syntax::{Head, Ty};
 
 /// In each of tokio's panics for a runtime, or a driver of one, that is not there.
 pub(crate) const NO_RUNTIME: &str = "Tokio 1.x";
+
+const HUGE_ARRAY: u64 = 1 << 16;
 
 const ORACLES: &[&dyn Oracle] = &[
     &panics::Panics,
@@ -147,6 +150,13 @@ fn is_at_fault(subject: &Subject, test: &Test, run: &Run) -> bool {
             }
             // A stub or a channel may never give what the code waits for.
             End::OutOfFuel | End::TimedOut | End::OutOfMemory => subject.calls(test).any(is_set_up),
+            // The caller's own stack has no room for such an array.
+            End::Crashed => subject.calls(test).flat_map(Call::types).any(is_huge_array),
             _ => false,
         }
+}
+
+fn is_huge_array(ty: &Ty) -> bool {
+    let is_huge = |it: &Ty| matches!(&it.head, Head::Const(length) if length.parse().is_ok_and(|it: u64| it >= HUGE_ARRAY));
+    ty.head == Head::Array && ty.args.iter().any(is_huge)
 }

@@ -6,6 +6,10 @@ use crate::model::{Call, Law, Symptom};
 
 /// Numbers that are this close differ only by rounding, even in an `f32`.
 const TOLERANCE: f64 = 1e-4;
+/// A text or another type often keeps less of a number: two places, or one byte.
+const COARSE_TOLERANCE: f64 = 1e-2;
+/// A float with more digits is the result of arithmetic that has rounded already.
+const EXACT_DIGITS: usize = 6;
 /// JSON has one `null` for these and for `None`.
 const NULLS: [&str; 3] = ["Some(None)", "Some(Null)", "Some(())"];
 
@@ -21,22 +25,26 @@ pub(super) fn refined(
         return told;
     }
     let texts = || values.iter().map(|it| &*it.value);
-    let words = || {
+    let names = || {
         texts().flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && it != '_' && it != '"'))
     };
     let is_serde = law == Some(Law::Serde);
+    let is_coarse = law == Some(Law::RoundTrip);
     let skips = || {
-        words()
+        names()
             .chain([&*call.owner])
             .any(|it| library.skipping.contains(it))
     };
     match sides(values) {
-        _ if words().any(|it| matches!(it, "inf" | "NaN")) => Symptom::Unwritable,
+        _ if names().any(|it| matches!(it, "inf" | "NaN")) => Symptom::Unwritable,
         _ if is_serde && texts().any(|text| NULLS.iter().any(|it| text.contains(it))) => {
             Symptom::Unwritable
         }
         _ if is_serde && told != Symptom::Refused && skips() => Symptom::Skipped,
-        Some((left, right)) if differ_by_rounding(left, right) => Symptom::Rounded,
+        Some((left, right)) if differ_by_rounding(left, right, is_coarse) => Symptom::Rounded,
+        Some((_, right)) if is_coarse && told != Symptom::Refused && has_inexact_float(right) => {
+            Symptom::Rounded
+        }
         _ => told,
     }
 }
@@ -82,16 +90,35 @@ fn sides(values: &[NamedValue]) -> Option<(&str, &str)> {
     side("left").zip(side("right"))
 }
 
-fn differ_by_rounding(left: &str, right: &str) -> bool {
-    let is_break = |it: char| !it.is_alphanumeric() && !".-\"".contains(it);
-    let [left, right] = [left, right].map(|text| Vec::from_iter(text.split(is_break)));
-    let float = |word: &str| {
-        word.parse::<f64>()
-            .ok()
-            .filter(|_| word.contains(['.', 'e']))
+fn words(text: &str) -> Vec<&str> {
+    text.split(|it: char| !it.is_alphanumeric() && !".-\"".contains(it))
+        .collect()
+}
+
+fn float(word: &str) -> Option<f64> {
+    word.parse().ok().filter(|_| word.contains(['.', 'e']))
+}
+
+fn has_inexact_float(text: &str) -> bool {
+    let digits = |word: &str| {
+        word.trim_matches(['0', '.', '-'])
+            .matches(char::is_numeric)
+            .count()
+    };
+    words(text)
+        .into_iter()
+        .any(|it| float(it).is_some() && digits(it) > EXACT_DIGITS)
+}
+
+fn differ_by_rounding(left: &str, right: &str, is_coarse: bool) -> bool {
+    let [left, right] = [left, right].map(words);
+    let (tolerance, least) = if is_coarse {
+        (COARSE_TOLERANCE, 1.0)
+    } else {
+        (TOLERANCE, TOLERANCE)
     };
     let is_close = |(a, b): (&&str, &&str)| match (float(a), float(b)) {
-        (Some(a), Some(b)) => (a - b).abs() <= TOLERANCE * a.abs().max(b.abs()).max(TOLERANCE),
+        (Some(a), Some(b)) => (a - b).abs() <= tolerance * a.abs().max(b.abs()).max(least),
         _ => a == b,
     };
     left != right && left.len() == right.len() && left.iter().zip(&right).all(is_close)
@@ -105,10 +132,17 @@ mod tests {
     fn only_floats_round() {
         assert!(differ_by_rounding(
             "P { x: 0.30000000000000004 }",
-            "P { x: 0.3 }"
+            "P { x: 0.3 }",
+            false
         ));
-        assert!(!differ_by_rounding("P { x: 0.5 }", "P { x: -0.5 }"));
-        assert!(!differ_by_rounding("Size(1000001)", "Size(1000000)"));
-        assert!(!differ_by_rounding(r#"V("1.0")"#, r#"V("1.00")"#));
+        assert!(!differ_by_rounding(
+            "P { x: 0.054 }",
+            "P { x: 0.055 }",
+            false
+        ));
+        assert!(differ_by_rounding("P { x: 0.054 }", "P { x: 0.055 }", true));
+        assert!(!differ_by_rounding("P { x: 0.5 }", "P { x: -0.5 }", true));
+        assert!(!differ_by_rounding("Size(1000001)", "Size(1000000)", true));
+        assert!(!differ_by_rounding(r#"V("1.0")"#, r#"V("1.00")"#, true));
     }
 }

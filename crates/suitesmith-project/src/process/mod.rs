@@ -16,3 +16,11 @@ pub(crate) use group::{Group, tie};
 pub(crate) use keeper::Keeper;
 pub use memory::PeakMemory;
 pub(crate) use sandbox::Sandbox;
+
+/// Whether seccomp has ended the process.
+pub(crate) fn was_denied(status: std::process::ExitStatus) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::process::ExitStatusExt::signal(&status) == Some(libc::SIGSYS);
+    #[cfg(not(unix))]
+    return status.code().is_none();
+}

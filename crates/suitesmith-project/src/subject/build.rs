@@ -21,7 +21,7 @@ use crate::syntax::Head;
 use crate::worker::{self, Launcher, Machine};
 
 /// The dev-dependencies that tests use where the package has them.
-const USEFUL: &str = "async_trait serde_json tokio";
+pub(crate) const USEFUL: &str = "async_trait serde_json tokio";
 
 impl Subject {
     /// Builds everything, or as much as has changed since the last build.

@@ -19,12 +19,15 @@ use suitesmith_core::sequence::{Statement, Test};
 use suitesmith_core::sites::{Function, FunctionId, Omission, SiteId, SiteTable, Unmeasured};
 use suitesmith_core::trace::Callable;
 
+pub(crate) use build::USEFUL;
 pub(crate) use factories::{Factories, MODULE as FACTORIES};
 pub use scope::Scope;
 pub use skipped::Skipped;
 
 use crate::cargo::{Builder, Package};
 use crate::case::Place;
+use crate::error::Error;
+use crate::files::digest;
 use crate::instrumented::Instrumented;
 use crate::model::{Call, Callee, Model, Role};
 use crate::scratch::Scratch;
@@ -117,6 +120,14 @@ impl Subject {
     /// A sentence on what this system lacks for that, or for scratch folders.
     pub fn confinement_warning(&self) -> Option<&'static str> {
         self.launcher.machine.confinement.gap()
+    }
+
+    /// Changes with the crate's code, but not with its layout, its comments or its tests.
+    #[doc(hidden)]
+    pub fn digest(&self) -> Result<String, Error> {
+        let definitions = self.instrumented.outlines()?.into_iter().flatten();
+        let tokens = definitions.flat_map(|it| it.tokens).map(|(token, _)| token);
+        Ok(digest(tokens)[..16].to_owned())
     }
 
     /// Whether the file is one of the library's own.

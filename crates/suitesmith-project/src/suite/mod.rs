@@ -1,6 +1,7 @@
 //! A finished suite, and the file that it goes to.
 
 mod destination;
+pub(crate) mod header;
 mod module;
 mod source;
 
@@ -12,6 +13,7 @@ use suitesmith_core::trace::Trace;
 pub use destination::Destination;
 pub use module::TestModule;
 pub use source::Source;
+pub(crate) use source::formatted;
 
 use crate::case::{Finding, Likelihood, MAX_MERGED, TestCase, TestFile};
 use crate::declaration::Host;
@@ -80,6 +82,14 @@ impl<'a> Suite<'a> {
             .cases
             .extract_if(.., |it| it.finding().is_some_and(is_one))
             .count()
+    }
+
+    /// Keeps only the passing tests whose traces are wanted.
+    #[doc(hidden)]
+    pub fn retain(&mut self, is_wanted: impl Fn(&Trace) -> bool) {
+        self.file
+            .cases
+            .retain(|it| it.finding().is_none() && is_wanted(&it.run.trace));
     }
 
     /// What was flaky, and what [`Self::verify`] took out: the function that each test was of, and why it went.

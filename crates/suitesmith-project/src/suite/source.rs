@@ -84,7 +84,7 @@ impl Source {
     }
 }
 
-fn formatted(subject: &Subject, text: &str) -> Option<String> {
+pub(crate) fn formatted(subject: &Subject, text: &str) -> Option<String> {
     let mut input = tempfile::tempfile().ok()?;
     input.write_all(text.as_bytes()).ok()?;
     input.rewind().ok()?;

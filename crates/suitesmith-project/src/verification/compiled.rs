@@ -2,26 +2,21 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, Read, Seek};
 use std::path::Path;
-use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use cargo_metadata::diagnostic::DiagnosticLevel;
-use serde::Deserialize;
 
-use crate::cargo::{Builder, Compiled, Diagnostic, Guest, GuestKind, Launch, Overlay, expansions};
+use super::program::{TestProgram, WHAT};
+use crate::cargo::{Builder, Compiled, Diagnostic, Guest, GuestKind, Overlay, expansions};
 use crate::case::TestFile;
 use crate::declaration::{self, Host};
 use crate::error::{Doing, Error};
 use crate::files::write_atomically;
 use crate::oracle::NO_RUNTIME;
-use crate::process::Group;
 use crate::subject::Subject;
 use crate::writer::{Line, Listing, MODULE};
 
-pub(super) const WHAT: &str = "the generated tests";
-pub(super) const LIMIT: Duration = Duration::from_secs(20);
 const FILE: &str = "generated_suite.rs";
 /// Stands for the header, which a crate that wants documentation needs.
 const HEADER: &str = "//! Tests.\n";
@@ -37,15 +32,6 @@ pub(super) struct Failure<'a> {
     /// The line of the suite at which the test failed.
     pub line: Option<&'a Line>,
     pub lacks_runtime: bool,
-}
-
-/// What libtest says of one test, as JSON.
-#[derive(Deserialize)]
-struct Event {
-    event: String,
-    name: String,
-    #[serde(default)]
-    stdout: String,
 }
 
 impl<'a> CompiledTests<'a> {
@@ -117,78 +103,25 @@ impl<'a> CompiledTests<'a> {
         limit: Duration,
         has_backtraces: bool,
     ) -> Result<BTreeMap<String, Failure<'_>>, Error> {
-        let unrun = |why: &str| Error::Worker(format!("cannot run {WHAT} ({why})"));
-        let launch = self
-            .compiled
-            .launch
-            .as_ref()
-            .ok_or_else(|| unrun("not built"))?;
-        let ran = self.spawn(
-            launch,
-            &[&["--exact"], flags, names].concat(),
-            limit,
-            has_backtraces,
-        );
-        let (status, output) = ran.doing("run", &launch.executable)?;
-        let (mut failures, mut has_run) = (BTreeMap::new(), false);
-        // What a test prints past libtest may stand in front of an event.
-        let events = output
-            .lines()
-            .filter_map(|line| Some(&line[line.rfind(r#"{ "type": "test""#)?..]));
-        for Event {
-            event,
-            name,
-            stdout,
-        } in events.flat_map(serde_json::from_str)
-        {
-            let place = stdout.split_once(&format!("{FILE}:"));
+        let program = TestProgram::new(self.subject, &self.compiled)?;
+        let failure = |(name, output): (String, String)| {
+            let place = output.split_once(&format!("{FILE}:"));
             let line = place.and_then(|(_, rest)| self.line(rest.split(':').next()?.parse().ok()?));
-            let lacks_runtime = stdout.contains(NO_RUNTIME);
-            has_run = true;
-            match event.as_str() {
-                "ok" | "ignored" => failures.remove(&name),
-                _ => failures.insert(
-                    name,
-                    Failure {
-                        line,
-                        lacks_runtime,
-                    },
-                ),
-            };
-        }
-        match status {
-            Some(status) if !status.success() && failures.is_empty() => {
-                Err(unrun(&status.to_string()))
-            }
-            _ if !has_run => Err(unrun("libtest does not know their names")),
-            _ => Ok(failures),
-        }
-    }
-
-    fn spawn(
-        &self,
-        launch: &Launch,
-        arguments: &[&str],
-        limit: Duration,
-        has_backtraces: bool,
-    ) -> io::Result<(Option<ExitStatus>, String)> {
-        let mut output = tempfile::tempfile()?;
-        let mut command = launch.command();
-        command
-            .args(["-Zunstable-options", "--format=json"])
-            .args(arguments);
-        command.envs([("RUSTC_BOOTSTRAP", "1"), ("RUST_BACKTRACE", "0")]);
-        command.env("RUST_LIB_BACKTRACE", u8::from(has_backtraces).to_string());
-        command.env_remove("RUST_TEST_NOCAPTURE");
-        command.stderr(Stdio::null()).stdout(output.try_clone()?);
-        let machine = &self.subject.launcher.machine;
-        command.env("TMPDIR", machine.folder());
-        machine.confinement.apply(&mut command)?;
-        let status = Group::spawn(&mut command)?.wait(limit)?;
-        let mut bytes = Vec::new();
-        output.rewind()?;
-        output.read_to_end(&mut bytes)?;
-        Ok((status, String::from_utf8_lossy(&bytes).into_owned()))
+            let lacks_runtime = output.contains(NO_RUNTIME);
+            (
+                name,
+                Failure {
+                    line,
+                    lacks_runtime,
+                },
+            )
+        };
+        Ok(program
+            .run(names, flags, limit, has_backtraces)?
+            .outputs
+            .into_iter()
+            .map(failure)
+            .collect())
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::compiled::{CompiledTests, LIMIT};
+use super::compiled::CompiledTests;
+use super::program::LIMIT;
 use crate::cargo::{Builder, GuestKind};
 use crate::case::{TestCase, TestFile};
 use crate::error::Error;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::compiled::{CompiledTests, WHAT};
+use super::compiled::CompiledTests;
+use super::program::WHAT;
 use super::repair::HANG;
 use crate::cargo::{GuestKind, rendered};
 use crate::case::TestFile;

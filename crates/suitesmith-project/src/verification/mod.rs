@@ -3,9 +3,12 @@
 mod compiled;
 mod conditions;
 mod failing;
+mod program;
 mod repair;
 #[cfg(all(test, unix))]
 mod tests;
+
+pub(crate) use program::{LIMIT, TestProgram, WHAT};
 
 use crate::case::TestFile;
 use crate::error::Error;

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use cargo_metadata::diagnostic::DiagnosticLevel;
 
-use super::compiled::{CompiledTests, LIMIT, WHAT};
+use super::compiled::CompiledTests;
+use super::program::{LIMIT, WHAT};
 use crate::cargo::{GuestKind, rendered};
 use crate::case::{TestCase, TestFile};
 use crate::error::Error;

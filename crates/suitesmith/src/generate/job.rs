@@ -1,16 +1,20 @@
 //! The whole job on one package: a search for each of its crates, and then the files.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use suitesmith_core::sites::Operator;
 use suitesmith_fitness::Tally;
 use suitesmith_project::{
-    self as project, Destination, Package, Scope, Skipped, Subject, TestModule,
+    self as project, Destination, Package, Scope, Skipped, Subject, TestModule, Update,
 };
 use suitesmith_search::{AlgorithmKind, Cancellation, Recipe};
 use suitesmith_symbolic::Solver;
 
-use super::{Effort, Error, Event, Generator, Goal, Method, Report, Settings, augment};
+use super::augment::Earlier;
+use super::{
+    Change, Effort, Error, Event, Generator, Goal, Method, Report, Settings, augment, update,
+};
 use crate::solve::{self, Symbolic};
 
 pub(super) struct Job<'a> {
@@ -27,7 +31,7 @@ impl<'a> Job<'a> {
         settings: &'a Settings,
         cancellation: &'a Cancellation,
     ) -> Result<Self, Error> {
-        if settings.augment && settings.private {
+        if (settings.augment || settings.update) && settings.private {
             return Err(Error::AugmentingPrivate);
         }
         let output = settings
@@ -39,7 +43,7 @@ impl<'a> Job<'a> {
             package,
             settings,
             cancellation,
-            destination: if settings.augment {
+            destination: if settings.augment || settings.update {
                 destination.appending()
             } else {
                 destination
@@ -51,7 +55,11 @@ impl<'a> Job<'a> {
         })
     }
 
-    pub fn run(mut self, observer: &mut dyn FnMut(Event)) -> Result<Report, Error> {
+    pub fn run(
+        mut self,
+        observer: &mut dyn FnMut(Event),
+        review: &mut dyn FnMut(&Change) -> bool,
+    ) -> Result<Report, Error> {
         let _lock = self.destination.lock(self.package)?;
         self.destination.check()?;
         // A missing solver should not cost a build.
@@ -87,7 +95,18 @@ impl<'a> Job<'a> {
         let whole: f64 = callable.iter().map(|(it, _)| size(it)).sum();
         for (subject, scope) in &callable {
             let effort = self.settings.effort().part(size(subject) / whole);
-            self.search(subject, scope, effort, observer)?;
+            if self.settings.update
+                && self
+                    .destination
+                    .path()
+                    .metadata()
+                    .is_ok_and(|it| it.len() > 0)
+            {
+                self.update(subject, scope, observer, review)?;
+            } else {
+                let earlier = self.earlier(subject, observer)?;
+                self.search(subject, scope, effort, earlier, observer)?;
+            }
         }
         self.report.output = self.report.outputs.first().cloned().unwrap_or_default();
         for finding in &mut self.report.findings {
@@ -140,11 +159,60 @@ impl<'a> Job<'a> {
         Ok(subjects)
     }
 
+    fn earlier(
+        &self,
+        subject: &Subject,
+        observer: &mut dyn FnMut(Event),
+    ) -> Result<Earlier, Error> {
+        if !self.settings.augment {
+            return Ok(Earlier::default());
+        }
+        observer(Event::Measuring);
+        augment::measure(subject, &self.destination, self.cancellation)
+    }
+
+    fn update(
+        &mut self,
+        subject: &Subject,
+        scope: &Scope,
+        observer: &mut dyn FnMut(Event),
+        review: &mut dyn FnMut(&Change) -> bool,
+    ) -> Result<(), Error> {
+        let destination = self.destination.clone();
+        augment::target(subject, &destination)?;
+        observer(Event::Updating);
+        let update = Update::new(subject, &destination)?;
+        update::apply(&update, self.settings, review, &mut self.report)?;
+        observer(Event::Measuring);
+        let has_code_changed = update.has_code_changed()?;
+        let earlier = update::measure(subject, &destination, has_code_changed, self.cancellation)?;
+        if earlier
+            .only_entering
+            .as_ref()
+            .is_some_and(BTreeSet::is_empty)
+        {
+            let mut tally = Tally::new(subject.table());
+            earlier.traces.iter().for_each(|trace| tally.add(trace));
+            self.report.add_coverage(subject, &tally, &[]);
+            self.report.outputs.push(self.name(destination.path()));
+            self.report.skipped.extend_from_slice(subject.skipped());
+            return Ok(());
+        }
+        self.search(subject, scope, self.settings.effort(), earlier, observer)?;
+        let is_settled =
+            self.report.changes.iter().all(|it| it.accepted) && !self.report.interrupted;
+        if is_settled && (has_code_changed.is_some() || self.report.tests > 0) {
+            update.finish()?;
+        }
+        Ok(())
+    }
+
     fn search(
         &mut self,
         subject: &Subject,
         scope: &Scope,
         effort: Effort,
+        earlier: Earlier,
         observer: &mut dyn FnMut(Event),
     ) -> Result<(), Error> {
         let symbolic = self
@@ -153,24 +221,24 @@ impl<'a> Job<'a> {
             .transpose()?;
         let generator = generator(subject, symbolic.as_ref(), self.settings, effort);
         let generator = generator.cancellation(self.cancellation.clone());
-        let (generator, earlier) = if self.settings.augment {
-            observer(Event::Measuring);
-            augment::prepare(generator, subject, &self.destination, self.cancellation)?
-        } else {
-            (generator, augment::Earlier::default())
-        };
+        let generator = generator.aims(earlier.aims).examples(earlier.literals);
         let mut generated = generator.run_observed(observer)?;
         self.report.interrupted = self.cancellation.is_cancelled();
         if !self.settings.all_findings {
             self.report.laws.unlikely += generated.suite.remove_unlikely_breaches();
         }
         observer(Event::Verifying);
+        if let Some(entries) = &earlier.only_entering {
+            generated
+                .suite
+                .retain(|trace| trace.hits.iter().any(|it| entries.contains(&it.site)));
+        }
         self.destination.prepare(&mut generated.suite)?;
         generated.suite.verify()?;
 
         if scope.binary.is_none() {
             let source = generated.suite.source();
-            self.destination.write(&source)?;
+            self.destination.for_subject(subject)?.write(&source)?;
             self.report
                 .add_file(self.name(self.destination.path()), &source);
             self.report.manifest_stanza = self.destination.stanza(self.package)?;

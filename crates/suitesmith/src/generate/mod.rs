@@ -24,6 +24,7 @@ mod report;
 mod sarif;
 mod search;
 mod settings;
+mod update;
 
 use std::path::PathBuf;
 
@@ -64,8 +65,11 @@ pub enum Error {
     /// The job was cancelled before it had anything to write.
     #[error("interrupted before the search began")]
     Interrupted,
-    /// Both `augment` and `private` are set.
-    #[error("`--augment` cannot be used with `--private`")]
+    /// A test is to be accepted that shows no change of behaviour.
+    #[error("no test named `{0}` fails, so there is nothing to accept; nothing was written")]
+    NoChange(String),
+    /// `private` is set, and so is `augment` or `update`.
+    #[error("`--augment` and `--update` cannot be used with `--private`")]
     AugmentingPrivate,
     /// The settings name an invariant that is not there.
     #[error(
@@ -80,6 +84,8 @@ pub enum Error {
 pub enum Event {
     /// The package is being built.
     Building,
+    /// The tests generated earlier are being compiled and run.
+    Updating,
     /// The package's own tests are being measured.
     Measuring,
     /// The algorithm has run another batch of tests.
@@ -119,7 +125,19 @@ pub fn generate(
     package: &Package,
     settings: &Settings,
     cancellation: &Cancellation,
-    mut observer: impl FnMut(Event),
+    observer: impl FnMut(Event),
 ) -> Result<Report, Error> {
-    Job::new(package, settings, cancellation)?.run(&mut observer)
+    generate_with_review(package, settings, cancellation, observer, |_| false)
+}
+
+/// The same. When updating, `review` is asked about each change of behaviour that the settings do
+/// not accept.
+pub fn generate_with_review(
+    package: &Package,
+    settings: &Settings,
+    cancellation: &Cancellation,
+    mut observer: impl FnMut(Event),
+    mut review: impl FnMut(&Change) -> bool,
+) -> Result<Report, Error> {
+    Job::new(package, settings, cancellation)?.run(&mut observer, &mut review)
 }

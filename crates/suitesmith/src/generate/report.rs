@@ -35,8 +35,12 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// How far laws were checked.
     pub laws: Laws,
-    /// Tests generated earlier that now fail. Only augmenting looks for them.
+    /// Tests generated earlier that now fail. Only augmenting and updating look for them.
     pub changes: Vec<Change>,
+    /// The tests and imports that updating has changed so that they compile.
+    pub repaired: Vec<Skipped>,
+    /// Those that it has removed, since they no longer do.
+    pub removed: Vec<Skipped>,
     /// The public items that no test could call.
     pub skipped: Vec<Skipped>,
     /// The tests and assertions that were flaky or failed verification, by the function that each was of.
@@ -73,10 +77,16 @@ pub struct Laws {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Change {
-    /// The test, which is left as it is.
+    /// The test.
     pub test: String,
     /// What it said.
     pub message: String,
+    /// Its source. Only updating gives it.
+    pub old: Option<String>,
+    /// The same with today's values, unless accepting the change would remove the test.
+    pub new: Option<String>,
+    /// Whether that has been written. If not, the test is left as it is.
+    pub accepted: bool,
 }
 
 /// The lines of one function that no test reaches.

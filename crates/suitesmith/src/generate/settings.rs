@@ -131,6 +131,12 @@ pub struct Settings {
     pub goal: Goal,
     /// Whether to write only what the package's tests lack, after what the file holds already.
     pub augment: bool,
+    /// Whether to bring the file up to date in place. A manifest cannot ask for this.
+    #[serde(skip)]
+    pub update: bool,
+    /// The tests whose changes of behaviour that accepts, or `all`. Nor can it ask for this.
+    #[serde(skip)]
+    pub accept: Vec<String>,
     /// If there are any, only functions whose path matches one are tested.
     #[serde(deserialize_with = "patterns")]
     pub only: Vec<Regex>,
@@ -163,6 +169,13 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Whether [`Self::accept`] has the test, with its module or without.
+    pub fn accepts(&self, test: &str) -> bool {
+        self.accept
+            .iter()
+            .any(|it| it == "all" || is_name_of(it, test))
+    }
+
     /// Whether the report has a finding that these settings make a failure.
     pub fn fails(&self, report: &Report) -> bool {
         let mut open = report.findings.iter().filter(|it| !it.accepted);
@@ -182,6 +195,10 @@ impl Settings {
             .or(self.budget.map(Effort::Time))
             .unwrap_or_default()
     }
+}
+
+pub(super) fn is_name_of(name: &str, test: &str) -> bool {
+    test == name || test.ends_with(&format!("::{name}"))
 }
 
 fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {

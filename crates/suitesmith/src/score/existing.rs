@@ -90,3 +90,25 @@ pub fn existing(
     }
     Ok(existing)
 }
+
+/// The trace of each test of one integration test, in the ids of `table`, and whether it passes.
+pub(crate) fn traces_of(
+    package: &Package,
+    table: &SiteTable,
+    target: &str,
+    progress: &dyn Progress,
+) -> Result<Vec<(Trace, bool)>, Error> {
+    let mut options = Options {
+        extent: Extent::Coverage,
+        ..Options::default()
+    };
+    options.tests.targets = Some(vec![target.to_owned()]);
+    let mut scorer = Scorer::with_progress(package, options, progress)?;
+    let (tests, _) = scorer.tests(&TestSet::All)?;
+    let (ids, baseline) = (Ids::new(scorer.table(), table), scorer.baseline(&tests)?);
+    let traces = baseline
+        .tests
+        .iter()
+        .map(|it| (ids.trace(it.run.trace.clone()), it.exclusion.is_none()));
+    Ok(traces.collect())
+}

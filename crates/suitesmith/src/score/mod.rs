@@ -28,6 +28,7 @@ use std::sync::Arc;
 
 pub use self::advice::{Advice, Reason, Shortcoming, Verdict};
 pub use self::comparison::{Comparison, Paired};
+pub(crate) use self::existing::traces_of;
 pub use self::existing::{Existing, existing};
 pub use self::report::{Condition, FunctionScore, Group, MutantScore, Score};
 pub use self::settings::Settings;

@@ -117,7 +117,7 @@ fn a_law_that_was_never_promised_is_shown_only_on_request() {
         findings(&report, ["function", "doubt"]),
         [
             "<w::Age as Display>::fmt most values break it, so it is not meant to hold",
-            "<w::Hour as Display>::fmt a public field or an unchecked function may have made the value invalid",
+            "<w::Hour as Display>::fmt a public field, a setting or an unchecked function may have made the value invalid",
             "w::quote its docs speak of a loss",
         ]
     );

@@ -2,6 +2,7 @@
 
 mod accounting;
 mod applications;
+mod behaviour;
 mod cargo;
 mod confinement;
 mod diffs;
@@ -9,6 +10,7 @@ mod laws;
 mod private;
 mod stored;
 mod suites;
+mod updates;
 mod verdicts;
 
 use std::fs;
@@ -64,6 +66,14 @@ impl Case {
 
     fn append(&self, name: &str, text: &str) {
         self.write(name, &(self.read(name) + text));
+    }
+
+    /// Replaces a part of the library.
+    #[track_caller]
+    fn edit(&self, from: &str, to: &str) {
+        let source = self.read("src/lib.rs");
+        assert!(source.contains(from), "{from}");
+        self.write("src/lib.rs", &source.replace(from, to));
     }
 
     fn read(&self, name: &str) -> String {

@@ -24,6 +24,9 @@ const OPPOSITES: &[(&str, &[&str])] = &[
     ("stringify", &["parse"]),
 ];
 
+/// A function with such a word tells how much room another needs, often as a bound.
+const MEASURES: &[&str] = &["capacity", "estimate", "len", "length", "size"];
+
 pub fn clauses(model: &Model) -> Vec<Clause> {
     let calls = model.operations.iter().map(|it| &it.call);
     let calls = Vec::from_iter(
@@ -53,6 +56,9 @@ fn inverse_names(call: &Call) -> Vec<String> {
         _ => {}
     }
     let words = Vec::from_iter(call.stem.split('_'));
+    if words.iter().any(|it| MEASURES.contains(it)) {
+        return Vec::new();
+    }
     let mut names = Vec::new();
     for (position, word) in words.iter().enumerate() {
         let opposites = OPPOSITES

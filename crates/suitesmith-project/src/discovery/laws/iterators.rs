@@ -215,6 +215,8 @@ impl<'a> Source<'a> {
             let sides = [iter.clone(), helper("by_next", [iter.clone()])].map(|it| match name {
                 _ if is_nth => helper("nth_and_next", [extra.clone(), it]),
                 "fold" | "rfold" => helper("folded", [it]),
+                // An iterator that is `Ord` has two methods of these names.
+                "min" | "max" => Expr::associated(&Ty::std("iter::Iterator", []), name).call([it]),
                 _ => it.method(name, []),
             });
             let sentence = format!("`{name}` must agree with taking the items one by one");

@@ -1,0 +1,93 @@
+//! Brings a suite up to date in place, and says what new tests are to be for.
+
+use std::collections::BTreeSet;
+
+use suitesmith_project::{Aims, Destination, Subject, Update};
+use suitesmith_search::Cancellation;
+
+use super::augment::{self, Earlier, Until};
+use super::settings::is_name_of;
+use super::{Change, Error, Report, Settings};
+use crate::score::traces_of;
+
+/// Has `review` decide on each change of behaviour, and writes the file.
+pub(super) fn apply(
+    update: &Update<'_>,
+    settings: &Settings,
+    review: &mut dyn FnMut(&Change) -> bool,
+    report: &mut Report,
+) -> Result<(), Error> {
+    let is_unknown = |name: &&String| {
+        *name != "all" && !update.proposals.iter().any(|it| is_name_of(name, &it.test))
+    };
+    if let Some(name) = settings.accept.iter().find(is_unknown) {
+        return Err(Error::NoChange(name.clone()));
+    }
+    let mut accepted = Vec::new();
+    for (position, it) in update.proposals.iter().enumerate() {
+        let mut change = Change {
+            test: it.test.clone(),
+            message: it.message.clone(),
+            old: Some(it.old.clone()),
+            new: it.new.clone(),
+            accepted: false,
+        };
+        // A test in a module with a file of its own is not ours to edit.
+        change.accepted = !it.old.is_empty() && (settings.accepts(&it.test) || review(&change));
+        accepted.extend(change.accepted.then_some(position));
+        report.changes.push(change);
+    }
+    update.write(&accepted)?;
+    report.repaired.extend_from_slice(&update.repaired);
+    report.removed.extend_from_slice(&update.removed);
+    report.dropped.extend_from_slice(&update.unrun);
+    Ok(())
+}
+
+/// Runs the suite with probes.
+pub(super) fn measure(
+    subject: &Subject,
+    destination: &Destination,
+    has_code_changed: Option<bool>,
+    cancellation: &Cancellation,
+) -> Result<Earlier, Error> {
+    let (package, target) = augment::target(subject, destination)?;
+    let tests = traces_of(
+        &package,
+        subject.table(),
+        &target.unwrap_or_default(),
+        &Until(cancellation),
+    )?;
+    // What a failing test runs must not be pinned anew before its change is accepted.
+    let (mut aims, mut sites) = (Aims::default(), BTreeSet::new());
+    for (trace, _) in &tests {
+        aims.add_covered(subject.table(), trace);
+        sites.extend(trace.hits.iter().map(|it| it.site));
+    }
+    let mutants = (0..).zip(&subject.table().mutants);
+    mutants
+        .filter(|(_, it)| sites.contains(&it.site))
+        .for_each(|(id, _)| aims.add_killed(id));
+
+    let entries = subject
+        .callables()
+        .into_iter()
+        .map(|it| subject.table().functions[it.function as usize].sites.start);
+    let only_entering = match has_code_changed {
+        Some(true) => None,
+        Some(false) => Some(BTreeSet::new()),
+        // A longer search finds more in any code, so only a function that is never called counts as new.
+        None => Some(entries.filter(|it| !sites.contains(it)).collect()),
+    };
+    let traces = tests
+        .into_iter()
+        .filter(|(_, passes)| *passes)
+        .map(|(trace, _)| trace)
+        .collect();
+    Ok(Earlier {
+        traces,
+        aims,
+        only_entering,
+        ..Earlier::default()
+    })
+}

@@ -64,6 +64,9 @@ pub struct Arguments {
     /// The file to write [default: tests/suitesmith.rs in the package]
     #[arg(long, value_name = "FILE", conflicts_with = "workspace")]
     output: Option<PathBuf>,
+    /// Write no more tests than this, leaving out the least useful
+    #[arg(long, value_name = "N")]
+    max_tests: Option<usize>,
     /// Overwrite the file even if it is not ours, or has been edited
     #[arg(long)]
     force: bool,
@@ -118,6 +121,7 @@ impl Arguments {
             .map(std::path::absolute)
             .transpose()?
             .or(settings.output);
+        settings.max_tests = self.max_tests.or(settings.max_tests);
         settings.goal = self.goal.unwrap_or(settings.goal);
         settings.augment |= self.augment;
         settings.update = self.update;

@@ -38,6 +38,12 @@ pub fn text(report: &Report, settings: &Settings) -> String {
         ),
     ];
     lines.extend(report.solver.iter().map(|it| format!("  {} of {} functions lie wholly inside the solver's subset; {} of {} queries ran out of time", it.inside, it.functions, it.undecided, it.queries)));
+    if report.capped > 0 {
+        lines.push(format!(
+            "  {} left out for `max-tests`",
+            count(report.capped, "test")
+        ));
+    }
     if report.laws.checked > 0 {
         lines.push(format!("  {} checked", count(report.laws.checked, "law")));
     }

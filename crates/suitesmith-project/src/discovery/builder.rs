@@ -7,7 +7,7 @@ use suitesmith_core::api::{self, Form, Operation, Parameter, Referent, TypeId};
 use super::regions;
 use crate::constructors::Literals;
 use crate::library::{Library, Solver, Visibility};
-use crate::model::{Call, Callee, List, Model, Role, Shape, Type};
+use crate::model::{Call, Callee, List, Model, Observer, Role, Shape, Type};
 use crate::printer::Printer;
 use crate::syntax::{Head, Name, Ty};
 
@@ -44,8 +44,9 @@ pub fn add(model: &mut Model, mut call: Call) {
         call.observer = None;
     }
     core.loans = flows.loans;
-    core.target = call.role == Role::Target;
-    core.check = call.role == Role::Law;
+    // No test is about a `Debug` text. It only shows what nothing else does.
+    core.check = call.role == Role::Law || call.observer == Some(Observer::Debug);
+    core.target = call.role == Role::Target && !core.check;
     model.operations.push(Callee { call, core });
 }
 

@@ -39,6 +39,7 @@ pub fn calls(library: &Library, instance: &Instance<'_>) -> Vec<Call> {
             function.docs.clone(),
             within.map(|it| it.docs.clone()).unwrap_or_default(),
         ],
+        examples: function.examples.clone(),
         inputs: inputs(instance),
         outlives: instance.outlives.clone(),
         is_formatting: within.is_some() && stem == "fmt",

@@ -11,6 +11,7 @@ macro_rules! helpers {
 pub const HELPERS: &[(&str, &str)] = helpers![
     "fits",
     "hash_of",
+    "has_debug_text",
     "block_on",
     "script",
     "calls",

@@ -41,6 +41,8 @@ pub struct Call {
     pub location: Option<(String, u32)>,
     /// The documentation of the function and of its impl.
     pub docs: [Name; 2],
+    /// The strings in the first of those.
+    pub examples: Vec<Name>,
     /// The law that it checks, if that is its role.
     pub contract: Option<Arc<Contract>>,
 }
@@ -124,6 +126,7 @@ impl Call {
             deprecated: false,
             location: None,
             docs: Default::default(),
+            examples: Vec::new(),
             contract: None,
         }
     }

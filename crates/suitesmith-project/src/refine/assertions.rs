@@ -158,9 +158,8 @@ impl Choice<'_, '_, '_> {
             let assertion = self.assertion(it)?;
             Some((
                 (
+                    self.observer(it).filter(|_| self.is_brittle(it)),
                     !assertion.is_whole(),
-                    self.observer(it)
-                        .filter(|observer| *observer >= Observer::Debug),
                     Reverse(self.kills(it)),
                     self.observer(it),
                     assertion.weight(),
@@ -176,6 +175,11 @@ impl Choice<'_, '_, '_> {
             .subject
             .call(self.observed.test.statements[usize::from(variable)].operation()?)
             .observer
+    }
+
+    /// Whether it looks at what may change though no behaviour does.
+    fn is_brittle(&self, variable: Variable) -> bool {
+        self.observer(variable) >= Some(Observer::Debug)
     }
 
     /// How many mutants make its assertion false.
@@ -209,6 +213,7 @@ impl Choice<'_, '_, '_> {
             };
             let worth = |variable: Variable| {
                 (
+                    gain(variable) > 0 && !self.is_brittle(variable),
                     gain(variable),
                     self.kept.contains(variable),
                     Reverse(self.observer(variable)),
@@ -216,7 +221,7 @@ impl Choice<'_, '_, '_> {
                 )
             };
             match self.all().map(worth).max() {
-                Some((1.., _, _, variable)) => self.keep(variable),
+                Some((_, 1.., _, _, variable)) => self.keep(variable),
                 _ => return,
             }
         }

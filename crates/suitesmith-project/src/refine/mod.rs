@@ -16,6 +16,7 @@ mod limits;
 mod observed;
 mod observers;
 mod parts;
+mod plausible;
 mod selection;
 mod shrink;
 mod twins;

@@ -173,3 +173,12 @@ pub(crate) fn size(test: &Test) -> usize {
     };
     test.statements.iter().map(size).sum()
 }
+
+/// The test with another value for the literal at `position`.
+pub(super) fn with_literal(test: &Test, position: usize, new: Value) -> Test {
+    let mut test = test.clone();
+    if let Statement::Primitive(_, value) = &mut test.statements[position] {
+        *value = new;
+    }
+    test
+}

@@ -5,7 +5,7 @@ use suitesmith_core::sequence::Test;
 
 use super::analyser::Analyser;
 use super::observed::ObservedTest;
-use super::{cover, parts, shrink};
+use super::{cover, parts, plausible, shrink};
 use crate::case::Requirement;
 use crate::error::Error;
 
@@ -24,7 +24,9 @@ impl Analyser<'_, '_> {
             chosen = self.minimise(&self.choose(chosen.iter().map(|(it, _)| (it, 1)).collect()))?;
         }
         chosen = self.divide(&chosen)?;
-        chosen = self.minimise(&chosen)?;
+        let shrunk = self.shrink(&chosen)?;
+        let tests = self.make_plausible(shrunk, &chosen)?;
+        chosen = self.observe_again(&tests, &chosen)?;
         self.with_kills(chosen)
     }
 
@@ -97,6 +99,11 @@ impl Analyser<'_, '_> {
 
     /// Shrinks each test as far as its requirements allow, and gives it fresh observers.
     pub fn minimise(&mut self, chosen: &[Chosen]) -> Result<Vec<Chosen>, Error> {
+        let shrunk = self.shrink(chosen)?;
+        self.observe_again(&shrunk, chosen)
+    }
+
+    fn shrink(&mut self, chosen: &[Chosen]) -> Result<Vec<Test>, Error> {
         let api = &self.subject.api;
         let tests = chosen
             .iter()
@@ -109,10 +116,55 @@ impl Analyser<'_, '_> {
                 .collect();
             self.check(&wanted)
         })?;
-        let parts = shrunk
+        Ok(shrunk.into_iter().map(|(test, _)| test).collect())
+    }
+
+    /// Gives each literal the first plausible value with which its test still does its job.
+    fn make_plausible(
+        &mut self,
+        mut tests: Vec<Test>,
+        chosen: &[Chosen],
+    ) -> Result<Vec<Test>, Error> {
+        for position in 0..tests
+            .iter()
+            .map(|it| it.statements.len())
+            .max()
+            .unwrap_or(0)
+        {
+            let mut proposals = Vec::new();
+            for (owner, test) in tests
+                .iter()
+                .enumerate()
+                .filter(|(_, it)| position < it.statements.len())
+            {
+                let values = plausible::values(self.subject, test, position).into_iter();
+                proposals.extend(values.map(|it| (owner, parts::with_literal(test, position, it))));
+            }
+            let wanted = Vec::from_iter(
+                proposals
+                    .iter()
+                    .map(|(owner, test)| (test, &chosen[*owner].1[..])),
+            );
+            let verdicts = self.check(&wanted)?;
+            for ((owner, test), _) in proposals
+                .into_iter()
+                .zip(verdicts)
+                .filter(|(_, it)| it.is_some())
+                .rev()
+            {
+                tests[owner] = test;
+            }
+        }
+        Ok(tests)
+    }
+
+    /// The parts of each test, with fresh observers and the requirements of the whole.
+    fn observe_again(&mut self, tests: &[Test], chosen: &[Chosen]) -> Result<Vec<Chosen>, Error> {
+        let api = &self.subject.api;
+        let parts = tests
             .iter()
             .zip(chosen)
-            .flat_map(|((test, _), (_, requirements))| {
+            .flat_map(|(test, (_, requirements))| {
                 parts::independent(api, test)
                     .into_iter()
                     .map(move |it| (it, requirements))

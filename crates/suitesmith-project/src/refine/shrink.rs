@@ -83,13 +83,7 @@ impl Shrinker {
                     .map(|proposal| match proposal {
                         Proposal::Test(test) => test.clone(),
                         Proposal::Literal(new) => {
-                            let mut test = self.test.clone();
-                            if let Statement::Primitive(_, value) =
-                                &mut test.statements[self.position]
-                            {
-                                *value = new.clone();
-                            }
-                            test
+                            parts::with_literal(&self.test, self.position, new.clone())
                         }
                     });
             self.made += 1;

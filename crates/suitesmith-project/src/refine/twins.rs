@@ -6,9 +6,11 @@ use suitesmith_core::sequence::{Statement, Test, Value, Variable};
 
 use super::parts;
 
+/// Whether it ends with a law on several values.
 fn checks_a_law(api: &Api, test: &Test) -> bool {
     let last = test.statements.last().and_then(Statement::operation);
-    last.is_some_and(|it| api.operations()[it as usize].check)
+    last.map(|it| &api.operations()[it as usize])
+        .is_some_and(|it| it.check && it.parameters.len() > 1)
 }
 
 /// The test without a call, and without the same call on any other receiver.

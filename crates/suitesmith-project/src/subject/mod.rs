@@ -16,7 +16,7 @@ use std::path::Path;
 
 use suitesmith_core::api::{Api, Form, OperationId};
 use suitesmith_core::sequence::{Statement, Test};
-use suitesmith_core::sites::{Function, FunctionId, Omission, SiteId, SiteTable, Unmeasured};
+use suitesmith_core::sites::{Function, FunctionId, Omission, SiteId, SiteTable, Span, Unmeasured};
 use suitesmith_core::trace::Callable;
 
 pub(crate) use build::USEFUL;
@@ -190,6 +190,28 @@ impl Subject {
     pub(crate) fn source_line(&self, file: &str, line: u32) -> Option<&str> {
         let text = &self.instrumented.sources.files[self.file(file)?].text;
         text.lines().nth(line.checked_sub(1)? as usize)
+    }
+
+    /// The source of a span, as far as its first line goes.
+    pub(crate) fn text_at(&self, span: Span) -> Option<&str> {
+        let text = &self
+            .instrumented
+            .sources
+            .files
+            .get(span.file as usize)?
+            .text;
+        let line = text.lines().nth(span.start.line.checked_sub(1)? as usize)?;
+        let byte = |column: u32| {
+            line.char_indices()
+                .nth(column.saturating_sub(1) as usize)
+                .map_or(line.len(), |it| it.0)
+        };
+        let end = if span.end.line == span.start.line {
+            byte(span.end.column)
+        } else {
+            line.len()
+        };
+        line.get(byte(span.start.column)..end)
     }
 
     pub(crate) fn is_in_function(&self, file: usize, line: u32) -> bool {

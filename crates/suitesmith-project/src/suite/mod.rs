@@ -1,5 +1,6 @@
 //! A finished suite, and the file that it goes to.
 
+mod cap;
 mod destination;
 pub(crate) mod header;
 mod module;
@@ -82,6 +83,22 @@ impl<'a> Suite<'a> {
             .cases
             .extract_if(.., |it| it.finding().is_some_and(is_one))
             .count()
+    }
+
+    /// Drops the least useful tests until no more than `most` are left, beside those of findings.
+    /// Gives how many went.
+    pub fn cap(&mut self, most: usize) -> usize {
+        let before = self.tests();
+        // Those that are left may share their functions in other ways.
+        while self.tests() > most {
+            for position in cap::least_useful(self.subject, &self.file, most)
+                .into_iter()
+                .rev()
+            {
+                self.file.cases.remove(position);
+            }
+        }
+        before - self.tests()
     }
 
     /// Keeps only the passing tests whose traces are wanted.

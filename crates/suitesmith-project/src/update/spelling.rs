@@ -20,6 +20,8 @@ pub(super) struct Speller<'s> {
     outline: &'s Outline<'s>,
     /// The statement that is being replaced, which names the likeliest types.
     old: &'s str,
+    /// Whether a type that the file imports goes by its name alone.
+    is_short: bool,
 }
 
 impl<'s> Speller<'s> {
@@ -28,6 +30,7 @@ impl<'s> Speller<'s> {
             library,
             outline,
             old,
+            is_short: true,
         }
     }
 
@@ -39,8 +42,16 @@ impl<'s> Speller<'s> {
             self.old.contains("(&"),
         );
         ways.sort_by_key(|it| *it != hints);
+        // An import may be another module's.
+        let long = Self {
+            is_short: false,
+            ..*self
+        };
         let mut all = Vec::new();
-        for text in ways.map(|(owns, borrows)| self.spelled(seen, owns, borrows)) {
+        for text in [self, &long]
+            .into_iter()
+            .flat_map(|it| ways.map(|(owns, borrows)| it.spelled(seen, owns, borrows)))
+        {
             if !all.contains(&text) && syn::parse_str::<syn::Expr>(&text).is_ok() {
                 all.push(text);
             }
@@ -117,7 +128,7 @@ impl<'s> Speller<'s> {
             .imports
             .iter()
             .any(|it| it.name == last_segment(path));
-        let ty = if is_imported && self.old.contains(last_segment(path)) {
+        let ty = if is_imported && self.is_short {
             last_segment(path)
         } else {
             path

@@ -63,7 +63,13 @@ pub(crate) fn compile(
             });
         }
         tracing::info!(?blamed, "dropping what does not compile from the worker");
-        let calls = |model: &Model| model.operations.iter().filter(|it| !it.core.check).count();
+        let calls = |model: &Model| {
+            model
+                .operations
+                .iter()
+                .filter(|it| it.call.role != Role::Law)
+                .count()
+        };
         let before = calls(model);
         retreat(model, &blamed);
         has_lost_calls = calls(model) < before;

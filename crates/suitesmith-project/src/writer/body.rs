@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use suitesmith_core::api::{Kind, OperationId, TypeId};
 use suitesmith_core::sequence::{Access, Plan, Statement, Value, Variable};
 
+use super::first::First;
 use super::literal::{Known, Literals};
 use super::variables::RESERVED;
 use super::{assertion, law, variables};
@@ -27,6 +28,7 @@ pub(super) struct Body {
     pub is_wide: bool,
     /// Whether it runs on tokio.
     pub is_async: bool,
+    pub first: Option<First>,
 }
 
 /// One place at which a variable is passed.
@@ -48,6 +50,7 @@ struct Writer<'a> {
     /// The previous call, if the next one is to contain it.
     pending: Option<(Variable, Expr)>,
     lines: Vec<(Stmt, Option<Variable>)>,
+    first: Option<(Variable, First)>,
 }
 
 pub(super) fn write(subject: &Subject, case: &TestCase) -> Body {
@@ -71,6 +74,7 @@ pub(super) fn write(subject: &Subject, case: &TestCase) -> Body {
         taken: taken.map(str::to_owned).collect(),
         pending: None,
         lines: Vec::new(),
+        first: None,
     };
     for (variable, statement) in case.test.numbered().take(writer.plan.len()) {
         match statement {
@@ -85,6 +89,7 @@ pub(super) fn write(subject: &Subject, case: &TestCase) -> Body {
                 .calls(&case.test)
                 .any(|it| it.code.contains(&Node::Await)),
         lines: writer.lines,
+        first: writer.first.map(|(_, it)| it),
     }
 }
 
@@ -181,6 +186,12 @@ impl<'a> Writer<'a> {
         let (call, statement) = (self.subject.call(operation), usize::from(variable));
         self.make_way(statement, arguments);
         self.drop_other_end(call, arguments);
+        if let Some((own, first)) = &mut self.first {
+            let mut passed = arguments.iter().zip(self.plan[statement].accesses());
+            if passed.any(|it| it == (own, &Access::BorrowMut)) {
+                first.last_change = Some(self.lines.len());
+            }
+        }
         let argument = |position: usize, passing: Passing| match self.use_at(statement, position) {
             Some(at) => self.argument(arguments[position], passing, &at),
             None => Expr::token("_"),
@@ -345,6 +356,13 @@ impl<'a> Writer<'a> {
         } else {
             name.clone()
         };
+        if let (Some(ty), true) = (
+            self.statement(variable).result(&self.subject.api),
+            self.lines.is_empty(),
+        ) {
+            self.first = First::new(self.subject, &name, &self.subject.model.ty(ty).ty)
+                .map(|it| (variable, it));
+        }
         self.lines.push((Stmt::Let(pattern, expr), None));
         self.names.insert(variable, name.clone());
         Expr::token(name)

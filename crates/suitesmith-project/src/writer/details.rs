@@ -6,16 +6,22 @@ use heck::ToSnakeCase;
 use suitesmith_core::api::TypeId;
 use suitesmith_core::sequence::{Statement, Value, Variable};
 
+use super::conditions;
 use crate::case::TestCase;
 use crate::model::Model;
 use crate::subject::Subject;
-use crate::syntax::last_segment;
+use crate::syntax::{Head, Ty, last_segment};
 
 /// The most characters of a literal that go into a name.
 const MAX_QUOTED: usize = 24;
 
-/// For a test of the call at `focus`. Any of them may be empty.
-pub(super) fn of(subject: &Subject, case: &TestCase, focus: Variable) -> [String; 4] {
+pub(super) const KINDS: usize = 7;
+const NUMBERS: [&str; 11] = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+];
+
+/// For a test of the call at `focus`, the most telling first. Any of them may be empty.
+pub(super) fn of(subject: &Subject, case: &TestCase, focus: Variable) -> [String; KINDS] {
     let literals = || {
         case.test.statements.iter().filter_map(|it| match it {
             Statement::Primitive(ty, value) => Some((*ty, value)),
@@ -24,12 +30,56 @@ pub(super) fn of(subject: &Subject, case: &TestCase, focus: Variable) -> [String
     };
     let variant = literals().find_map(|(ty, value)| variant(&subject.model, ty, value));
     [
-        ("via", helper(subject, case)),
+        ("", conditions::of(subject, case)),
+        (
+            "with",
+            literals()
+                .find_map(|(_, value)| oddity(value))
+                .map(str::to_owned),
+        ),
         ("for", variant.map(str::to_owned)),
+        ("via", helper(subject, case)),
+        ("on", operand(subject, case, focus)),
         ("by", observer(subject, case, focus)),
         ("with", quoted(literals().map(|(_, value)| value))),
     ]
     .map(|(word, detail)| detail.map_or_else(String::new, |it| format!("{word}_{it}")))
+}
+
+/// What is special about a float.
+fn oddity(value: &Value) -> Option<&'static str> {
+    let Value::Float(bits) = value else {
+        return value.parts().iter().find_map(oddity);
+    };
+    Some(match f64::from_bits(*bits) {
+        number if number.is_nan() => "nan",
+        f64::INFINITY => "infinity",
+        f64::NEG_INFINITY => "negative_infinity",
+        number if number == 0.0 && number.is_sign_negative() => "negative_zero",
+        _ => return None,
+    })
+}
+
+/// The type of its last argument, which tells the impls of one trait apart.
+fn operand(subject: &Subject, case: &TestCase, focus: Variable) -> Option<String> {
+    let call = subject.call(case.test.statements.get(usize::from(focus))?.operation()?);
+    let words = |ty: &Ty| match &ty.head {
+        Head::Reference { .. } => "ref".to_owned(),
+        Head::Slice => "slice".to_owned(),
+        Head::Array => "array".to_owned(),
+        _ => ty.name().to_owned(),
+    };
+    let ty = call.inputs.last().map_or(&call.output, |it| &it.ty);
+    Some(
+        Vec::from_iter(
+            ty.walk()
+                .into_iter()
+                .map(words)
+                .filter(|it| !it.is_empty())
+                .take(2),
+        )
+        .join("_"),
+    )
 }
 
 /// Of the functions that the test does not call itself, the one that it is most needed for.
@@ -77,8 +127,12 @@ fn quoted<'a>(literals: impl Iterator<Item = &'a Value>) -> Option<String> {
     fn words(value: &Value) -> String {
         match value {
             Value::Text(text) if text.is_ascii() => text.to_string(),
-            Value::Integer(number @ ..0) => format!("minus {}", number.unsigned_abs()),
-            Value::Integer(number) => number.to_string(),
+            Value::Integer(number) => {
+                let word = NUMBERS
+                    .get(number.unsigned_abs() as usize)
+                    .unwrap_or(&"many");
+                format!("{}{word}", if *number < 0 { "minus " } else { "" })
+            }
             Value::Bool(truth) => truth.to_string(),
             _ => Vec::from_iter(value.parts().iter().map(words)).join(" "),
         }
@@ -86,5 +140,9 @@ fn quoted<'a>(literals: impl Iterator<Item = &'a Value>) -> Option<String> {
     let quoted = Vec::from_iter(literals.map(words))
         .join(" ")
         .to_snake_case();
+    // A name that ends in a number looks like one that ends in a counter.
+    let quoted = quoted
+        .trim_end_matches(|it: char| it.is_ascii_digit() || it == '_')
+        .to_owned();
     Some(quoted).filter(|it| (1..=MAX_QUOTED).contains(&it.len()) && it.split('_').count() <= 2)
 }

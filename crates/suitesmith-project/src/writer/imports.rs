@@ -110,11 +110,14 @@ impl Imports {
             && !others.any(|other| last_segment(other) == name)
     }
 
-    /// The names that a function must not take.
+    /// The names that a function or a module must not take.
     pub fn names(&self) -> BTreeSet<String> {
         self.paths
             .keys()
-            .map(|path| last_segment(path).to_owned())
+            .flat_map(|path| [last_segment(path), path.split("::").next().unwrap_or(path)])
+            .chain(self.helpers.iter().copied())
+            .chain(["std", "core", "tokio", "factories"])
+            .map(str::to_owned)
             .collect()
     }
 

@@ -7,9 +7,10 @@ use super::gate::Gate;
 use super::imports::Imports;
 use super::line::Line;
 use super::piece::{self, Piece};
+use super::remark;
+use super::sections::{self, Section};
+use super::set_up::{self, SetUp};
 use super::support::Support;
-use super::title::{self, Title};
-use super::{remark, variables};
 use crate::case::{Expectation, TestFile};
 use crate::printer::Printer;
 use crate::subject::Subject;
@@ -50,9 +51,12 @@ impl Listing {
             homes.entry(group[0].home.clone()).or_default().push(group);
         }
         let mut listing = Self::default();
-        for (home, groups) in homes {
+        for (home, mut groups) in homes {
             let start = listing.lines.len();
-            listing.add_file(subject, file, &groups);
+            // A test that shows a difference is read alone.
+            let pieces = groups.iter_mut().flatten().filter(|_| file.merged > 1);
+            let set_ups = set_up::share(subject, pieces.collect());
+            listing.add_file(subject, file, &groups, set_ups);
             listing.files.insert(home, start..listing.lines.len());
         }
         listing
@@ -66,9 +70,15 @@ impl Listing {
         lines.iter().flat_map(|it| [&it.text, "\n"]).collect()
     }
 
-    fn add_file(&mut self, subject: &Subject, file: &TestFile, groups: &[Vec<Piece<'_>>]) {
+    fn add_file(
+        &mut self,
+        subject: &Subject,
+        file: &TestFile,
+        groups: &[Vec<Piece<'_>>],
+        set_ups: Vec<SetUp>,
+    ) {
         let pieces = Vec::from_iter(groups.iter().flatten());
-        let support = Support::all(subject, &pieces);
+        let support = Support::all(subject, &pieces, set_ups);
         let imports = Imports::new(subject, &pieces, &support);
         self.lines.extend(
             file.module
@@ -92,34 +102,50 @@ impl Listing {
             self.lines
                 .extend(item.lines(printer, subject.instrumented.survey.edition));
         }
-        let mut taken = imports.names();
-        let titles = Vec::from_iter(
-            groups
-                .iter()
-                .map(|it| Title::shared(it.iter().map(|it| &it.title))),
-        );
-        for (group, name) in groups.iter().zip(title::names(&titles)) {
-            let name = variables::unique(&name, &mut taken);
-            self.add_function(subject, file, group, printer, name);
+        for section in sections::divide(file, groups, &imports.names()) {
+            self.add_section(subject, file, &section, printer);
         }
         self.lines
             .extend(file.module.iter().map(|_| Line::new("}")));
+    }
+
+    fn add_section(
+        &mut self,
+        subject: &Subject,
+        file: &TestFile,
+        section: &Section<'_>,
+        printer: Printer<'_>,
+    ) {
+        if let Some(module) = &section.module {
+            let gates = section.functions.iter().map(|(_, it)| it[0].gate.clone());
+            self.lines.push(Line::new(""));
+            self.lines
+                .extend(Gate::attribute(&gates.collect()).map(Line::new));
+            self.lines.extend(
+                [format!("mod {module} {{"), "    use super::*;".to_owned()].map(Line::new),
+            );
+        }
+        for function in &section.functions {
+            self.add_function(subject, file, function, printer, section.module.as_deref());
+        }
+        self.lines
+            .extend(section.module.iter().map(|_| Line::new("}")));
     }
 
     fn add_function(
         &mut self,
         subject: &Subject,
         file: &TestFile,
-        group: &[Piece<'_>],
+        (name, group): &(String, Vec<&Piece<'_>>),
         printer: Printer<'_>,
-        name: String,
+        module: Option<&str>,
     ) {
         let cases: Vec<usize> = group.iter().map(|it| it.position).collect();
         let shared = |text: String| Line::of(&cases, text).in_function(None);
         let requirements = Vec::from_iter(group.iter().flat_map(|it| it.case.requirements.clone()));
         let remark = remark::write(subject, &requirements).filter(|_| file.has_remarks);
         self.lines.push(Line::new(""));
-        let frame = Frame::new(subject, &name, group[0].body.is_async);
+        let frame = Frame::new(subject, name, group[0].body.is_async);
         let attributes = [frame.attribute].into_iter().chain(attributes(group));
         self.lines.extend(
             remark
@@ -129,7 +155,11 @@ impl Listing {
                 .map(shared),
         );
         let mut statements = Vec::new();
-        for piece in group {
+        for (position, piece) in group.iter().enumerate() {
+            let is_long = |it: &Piece<'_>| it.body.lines.len() > 1;
+            if position > 0 && (is_long(piece) || is_long(group[position - 1])) {
+                self.lines.push(Line::new(""));
+            }
             for (stmt, asserts) in &piece.body.lines {
                 let text = printer.stmt(stmt);
                 self.lines
@@ -142,7 +172,13 @@ impl Listing {
             .home
             .iter()
             .flat_map(|it| it.split("::").skip(1).chain([MODULE]));
-        let name = Vec::from_iter(inside.chain(file.module.as_deref()).chain([&*name])).join("::");
+        let name = Vec::from_iter(
+            inside
+                .chain(file.module.as_deref())
+                .chain(module)
+                .chain([&**name]),
+        )
+        .join("::");
         self.functions.push(Function {
             name,
             cases,
@@ -194,7 +230,7 @@ impl Frame {
     }
 }
 
-fn attributes(group: &[Piece<'_>]) -> impl Iterator<Item = String> {
+fn attributes(group: &[&Piece<'_>]) -> impl Iterator<Item = String> {
     let expectation = match &group[0].case.expectation {
         Expectation::Passes => None,
         Expectation::Panics(text) if text.is_empty() => Some("#[should_panic]".to_owned()),

@@ -2,7 +2,9 @@
 
 mod assertion;
 mod body;
+mod conditions;
 mod details;
+mod first;
 mod gate;
 mod imports;
 mod law;
@@ -12,6 +14,8 @@ mod literal;
 mod numbers;
 mod piece;
 mod remark;
+mod sections;
+mod set_up;
 mod support;
 mod title;
 mod variables;

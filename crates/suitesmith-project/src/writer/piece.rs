@@ -72,20 +72,22 @@ impl<'a> Piece<'a> {
         }
     }
 
-    fn is_one_line(&self) -> bool {
-        self.body.lines.len() == 1
-            && self.case.expectation == Expectation::Passes
-            && !self.case.repairs.is_alone
+    fn may_join(&self, other: &Self) -> bool {
+        let [own, its] =
+            [self, other].map(|it| (&it.title.owner, &it.title.call, &it.title.outcome));
+        own == its
+            && self.can_share_with(other)
+            && self.body.lines.len() == 1
+            && other.body.lines.len() == 1
     }
 
-    fn may_join(&self, other: &Self) -> bool {
-        let is_alike =
-            self.title.call == other.title.call && self.title.outcome == other.title.outcome;
-        is_alike
+    pub fn can_share_with(&self, other: &Self) -> bool {
+        let is_sociable =
+            |it: &Self| it.case.expectation == Expectation::Passes && !it.case.repairs.is_alone;
+        is_sociable(self)
+            && is_sociable(other)
             && self.gate == other.gate
             && self.home == other.home
             && self.body.is_async == other.body.is_async
-            && self.is_one_line()
-            && other.is_one_line()
     }
 }

@@ -1,10 +1,11 @@
-//! The helpers and stubs that the tests of one file use.
+//! The helpers, stubs and set-ups that the tests of one file use.
 
 use std::collections::BTreeSet;
 
 use super::gate::Gate;
 use super::line::Line;
 use super::piece::Piece;
+use super::set_up::SetUp;
 use crate::helpers::HELPERS;
 use crate::library::Stub;
 use crate::model::Call;
@@ -20,12 +21,13 @@ pub(super) struct Support<'a> {
 
 enum Item {
     Helper(String),
+    SetUp(SetUp),
     /// With the names of its own methods that are called.
     Stub(Stub, BTreeSet<String>),
 }
 
 impl<'a> Support<'a> {
-    pub fn all(subject: &Subject, pieces: &[&'a Piece<'a>]) -> Vec<Self> {
+    pub fn all(subject: &Subject, pieces: &[&'a Piece<'a>], set_ups: Vec<SetUp>) -> Vec<Self> {
         let calls = || pieces.iter().flat_map(|it| subject.calls(&it.case.test));
         let calling = |test: &dyn Fn(&Call) -> bool| {
             let users = pieces
@@ -57,6 +59,16 @@ impl<'a> Support<'a> {
                 users: calling(&|call| call.types().any(|it| it.erased() == ty)),
             });
         }
+        all.extend(set_ups.into_iter().map(|it| {
+            Self {
+                users: pieces
+                    .iter()
+                    .copied()
+                    .filter(|piece| it.users.contains(&piece.position))
+                    .collect(),
+                item: Item::SetUp(it),
+            }
+        }));
         all.retain(|it| !it.users.is_empty());
         all
     }
@@ -64,6 +76,7 @@ impl<'a> Support<'a> {
     pub fn items(&self, printer: Printer<'_>) -> Vec<String> {
         match &self.item {
             Item::Helper(source) => vec![source.clone()],
+            Item::SetUp(it) => vec![it.source(printer)],
             Item::Stub(stub, methods) => printer.stub(stub, &|it| methods.contains(it)),
         }
     }

@@ -19,12 +19,13 @@ const MAX_NAME: usize = 80;
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Title {
     pub location: Option<(String, u32)>,
-    /// Such as `version_parse`, `fails` and `on_empty_text`.
+    /// Such as `version`, `parse`, `fails` and `on_empty_text`.
+    pub owner: String,
     pub call: String,
     pub outcome: String,
     pub circumstance: String,
     /// What else may tell it from a test of the same name, the most telling first.
-    pub details: [String; 4],
+    pub details: [String; details::KINDS],
 }
 
 impl Title {
@@ -32,7 +33,7 @@ impl Title {
         if let (Some((id, _)), Some(finding)) = (subject.law_of(&case.test), case.finding()) {
             return Self {
                 location: Some((finding.file.clone(), finding.line)),
-                call: subject.call(id).owner.to_snake_case(),
+                owner: subject.call(id).owner.to_snake_case(),
                 outcome: subject.call(id).stem.clone(),
                 details: details::of(subject, case, 0),
                 ..Self::default()
@@ -48,7 +49,8 @@ impl Title {
                 Expectation::Fails(finding) => Some((finding.file.clone(), finding.line)),
                 _ => call.location.clone(),
             },
-            call: [&*call.owner, &call.stem].join("_").to_snake_case(),
+            owner: call.owner.to_snake_case(),
+            call: call.stem.to_snake_case(),
             outcome: outcome(subject, case, variable, call),
             circumstance: circumstance.unwrap_or_default(),
             details: details::of(subject, case, variable),
@@ -58,6 +60,7 @@ impl Title {
     /// The first title, without what does not hold of all.
     pub fn shared<'a>(mut titles: impl Iterator<Item = &'a Self>) -> Self {
         let mut shared = titles.next().cloned().unwrap_or_default();
+        let condition = shared.details[0].clone();
         for other in titles {
             let own = shared.details.iter_mut().chain([&mut shared.circumstance]);
             let pairs = own.zip(other.details.iter().chain([&other.circumstance]));
@@ -65,11 +68,17 @@ impl Title {
                 own.clear();
             }
         }
+        // As a last resort, the first stands for all.
+        if let ([first, .., last], false) = (&mut shared.details, condition.is_empty())
+            && first.is_empty()
+        {
+            *last = format!("{condition}_and_others");
+        }
         shared
     }
 
     fn name(&self) -> String {
-        [&*self.call, &self.outcome, &self.circumstance]
+        [&*self.owner, &self.call, &self.outcome, &self.circumstance]
             .join("_")
             .to_snake_case()
     }
@@ -200,6 +209,7 @@ fn result(subject: &Subject, id: TypeId, value: &Value, call: &Call) -> String {
         (_, Value::Sequence(items)) if items.is_empty() => "no_items",
         (_, Value::Sequence(_)) => "items",
         (_, Value::Integer(0) | Value::Float(0)) => "zero",
+        (_, Value::Float(bits)) if *bits == (-0.0_f64).to_bits() => "negative_zero",
         (_, Value::Integer(..0)) => "negative",
         (_, Value::Float(bits)) if f64::from_bits(*bits) < 0.0 => "negative",
         (_, Value::Float(bits)) if f64::from_bits(*bits).is_nan() => "nan",
@@ -272,7 +282,7 @@ mod tests {
     fn a_name_gets_only_the_details_that_tell() {
         let title = |call: &str, first: &str, second: &str| Title {
             call: call.to_owned(),
-            details: [first, second, "", "same"].map(str::to_owned),
+            details: [first, second, "", "same", "", "", ""].map(str::to_owned),
             ..Title::default()
         };
         let titles = [

@@ -235,6 +235,9 @@ impl<'a> Job<'a> {
         }
         self.destination.prepare(&mut generated.suite)?;
         generated.suite.verify()?;
+        if let Some(most) = self.settings.max_tests {
+            self.report.capped += generated.suite.cap(most.saturating_sub(self.report.tests));
+        }
 
         if scope.binary.is_none() {
             let source = generated.suite.source();

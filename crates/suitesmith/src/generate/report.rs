@@ -23,6 +23,8 @@ pub struct Report {
     pub tests: usize,
     /// The statements in them.
     pub statements: usize,
+    /// The tests that `max_tests` has left out.
+    pub capped: usize,
     /// The tests that the search ran.
     pub evaluations: u64,
     /// How long that took.

@@ -145,6 +145,8 @@ pub struct Settings {
     pub exclude: Vec<Regex>,
     /// The file to write, from the package's folder. The default is `tests/suitesmith.rs`.
     pub output: Option<PathBuf>,
+    /// The most tests to write, beside those of findings. The least useful are left out.
+    pub max_tests: Option<usize>,
     /// Whether to call functions that may do I/O where they cannot be confined.
     pub allow_io: bool,
     /// Whether to test private items and binaries too, from modules inside the crates.

@@ -10,7 +10,7 @@ use crate::syntax::{Data, Head, Ty};
 pub(super) const DOUBT: &str =
     "a public field, a setting or an unchecked function may have made the value invalid";
 /// Words in the name of a function that leaves the checks to its caller.
-const UNCHECKED: &[&str] = &["raw", "retain", "unchecked", "unsafe", "unvalidated"];
+const UNCHECKED: &[&str] = &["ffi", "raw", "retain", "unchecked", "unsafe", "unvalidated"];
 
 /// Whether the test may make a value that the constructor of its type would refuse.
 pub(crate) fn is_forged(subject: &Subject, test: &Test) -> bool {

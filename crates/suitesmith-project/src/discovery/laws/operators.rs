@@ -76,7 +76,8 @@ fn clause(methods: &Methods<'_>, plain: &Call, other: &Call) -> Option<Clause> {
             call.code.node.clone(),
             [Expr::token("it").unary("*"), right],
         );
-        Some(helper("changed", [left.borrowed()?, change.closure("it")]))
+        let changed = lent(library, 0, methods.ty, methods.ty)?;
+        Some(helper("changed", [changed, change.closure("it")]))
     };
     let spelled = |call: &Call| {
         let side = |n: usize, name: &str| match call.inputs[n].ty.referent() {

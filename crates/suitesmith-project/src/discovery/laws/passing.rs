@@ -7,16 +7,14 @@ use crate::syntax::{Data, Expr, Head, Node, Passing, Ty};
 /// An argument of type `want` from the input at `position`, which is a reference to a `have`.
 pub fn lent(library: &Library, position: usize, have: &Ty, want: &Ty) -> Option<Expr> {
     let solver = Solver::new(library);
-    let owned = || match solver.has(have, "clone::Clone") {
-        _ if solver.is_copy(have) => Some(Expr::place(position)),
-        Answer::No => None,
-        _ => Some(Expr::hole(position, Passing::Receiver).method("clone", [])),
-    };
+    let can_clone = solver.has(have, "clone::Clone") != Answer::No;
+    let clone = can_clone.then(|| Expr::hole(position, Passing::Receiver).method("clone", []));
     match want.referent() {
         Some((referent, _)) if referent.erased() != have.erased() => None,
         Some((_, false)) => Some(Expr::argument(position)),
-        Some((_, true)) => Some(owned()?.unary("&mut ")),
-        None => owned(),
+        Some((_, true)) => Some(clone?.unary("&mut ")),
+        None if solver.is_copy(have) => Some(Expr::place(position)),
+        None => clone,
     }
 }
 

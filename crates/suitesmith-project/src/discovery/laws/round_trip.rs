@@ -151,7 +151,15 @@ impl<'a> RoundTrip<'a> {
         let mut arguments = self.arguments.clone();
         arguments.remove(there);
         let (have, want) = (self.forth.output.success(), &self.back.inputs[home].ty);
-        arguments.insert(home, converted(self.library, self.name(), have, want)?);
+        let mut argument = converted(self.library, self.name(), have, want)?;
+        // Nothing coerces the argument of a trait that has an impl for each type.
+        if let Some(owner) = argument
+            .borrowed()
+            .filter(|_| want.peeled().is_unsized() && !self.back.inputs[home].pinned)
+        {
+            argument = owner.index(Expr::full_range()).unary("&");
+        }
+        arguments.insert(home, argument);
         Some(optional(applied(self.back, &arguments), &self.back.output))
     }
 

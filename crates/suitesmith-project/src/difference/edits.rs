@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use diffy::DiffOptions;
-use suitesmith_core::sites::{Function, SiteId};
+use suitesmith_core::sites::{Function, SiteId, SiteKind};
 use suitesmith_instrument::Definition;
 
 use crate::error::Error;
@@ -156,24 +156,31 @@ impl<'a> Outline<'a> {
         sites
     }
 
-    /// For each line, the sites that start on it, or else the last that starts before it.
+    /// For each line, the sites that start on it, or else the innermost statement that goes on over
+    /// it, or else the last site before it.
     fn sites_on(&self, file: usize, definition: &Definition, lines: &BTreeSet<u32>) -> Vec<SiteId> {
-        if lines.is_empty() {
-            return Vec::new();
-        }
         let all = Vec::from_iter(
             self.functions_of(file, definition)
                 .flat_map(|it| it.sites.clone()),
         );
-        let start = |site: &SiteId| self.subject.table().sites[*site as usize].span.start.line;
-        let nearest = lines.iter().filter_map(|line| {
-            let before = all.iter().map(start).filter(|it| it <= line).max();
-            before.or(all.iter().map(start).min())
-        });
-        let nearest = BTreeSet::from_iter(nearest);
-        all.iter()
-            .copied()
-            .filter(|it| nearest.contains(&start(it)))
-            .collect()
+        let site = |id: &SiteId| &self.subject.table().sites[*id as usize];
+        let mut sites = BTreeSet::new();
+        for &line in lines {
+            let earlier = || all.iter().filter(|it| site(it).span.start.line < line);
+            let around = earlier()
+                .filter(|it| site(it).span.end.line >= line && site(it).kind != SiteKind::Entry);
+            let mut own = Vec::from_iter(all.iter().filter(|it| site(it).span.start.line == line));
+            if own.is_empty() {
+                let start = |it: &&SiteId| site(it).span.start;
+                own.extend(
+                    around
+                        .max_by_key(start)
+                        .or(earlier().max_by_key(start))
+                        .or(all.first()),
+                );
+            }
+            sites.extend(own);
+        }
+        sites.into_iter().collect()
     }
 }

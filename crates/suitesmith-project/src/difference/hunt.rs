@@ -183,23 +183,23 @@ impl<'v, 'a> DifferenceHunt<'v, 'a> {
 
     /// Counts the trial, and adds to `found` what is smaller than the like of it so far.
     fn note(&mut self, trial: &Trial, found: &mut BTreeMap<Signature, Test>) {
-        let mut edits = BTreeSet::new();
+        let (mut entered, mut changed) = (BTreeSet::new(), BTreeSet::new());
         for (side, run) in trial.runs.iter().enumerate() {
-            let near = run
+            for &(edit, is_changed) in run
                 .trace
                 .hits
                 .iter()
-                .flat_map(|it| &self.edits_at[side][it.site as usize]);
-            edits.extend(
-                near.filter(|(_, is_changed)| *is_changed)
-                    .map(|(edit, _)| *edit),
-            );
+                .flat_map(|it| &self.edits_at[side][it.site as usize])
+            {
+                entered.insert(edit);
+                changed.extend(is_changed.then_some(edit));
+            }
         }
-        self.spectrum.count(trial, &edits);
+        self.spectrum.count(trial, &entered, &changed);
         for contrast in &trial.contrasts {
             let test = Test::from(trial.tests[0].statements[..=usize::from(contrast.at)].to_vec());
             let operation = test.statements[usize::from(contrast.at)].operation();
-            let cause = self.spectrum.likeliest(edits.iter().copied());
+            let cause = self.spectrum.likeliest(entered.iter().copied());
             let signature = (
                 operation,
                 contrast.expectation != Expectation::Passes,

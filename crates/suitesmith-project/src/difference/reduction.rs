@@ -144,10 +144,10 @@ fn minimise(pair: &mut Pair<'_, '_>, tests: Vec<Test>) -> Result<Vec<Trial>, Err
         .collect())
 }
 
-/// The likeliest of the edits that the test runs, or else the last function that it calls.
+/// The likeliest of the edited functions that the test runs, or else the last function that it calls.
 fn cause(versions: &Versions<'_>, spectrum: &Spectrum, trial: &Trial) -> Cause {
     let runs_it = |edit: &usize| {
-        let mut sides = versions.edits[*edit].sites.iter().zip(&trial.runs);
+        let mut sides = versions.edits[*edit].surroundings.iter().zip(&trial.runs);
         sides.any(|(sites, run)| {
             run.trace.hits.iter().any(|it| sites.contains(&it.site))
                 || run.last_site.is_some_and(|it| sites.contains(&it))

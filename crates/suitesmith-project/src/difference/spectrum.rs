@@ -10,8 +10,10 @@ use crate::run::End;
 pub(super) struct Spectrum {
     /// The tests that ran on both versions.
     pub tests: u64,
-    /// For each edit, the tests that ran it, and those of them that differed.
+    /// For each edit, the tests that entered its function, and those of them that differed.
     edits: Vec<(u64, u64)>,
+    /// The edits of which a test has run a changed line.
+    reached: BTreeSet<usize>,
     /// For each site of the new version, whether a test has run it.
     is_reached: Vec<bool>,
 }
@@ -21,16 +23,18 @@ impl Spectrum {
         Self {
             tests: 0,
             edits: vec![(0, 0); versions.edits.len()],
+            reached: BTreeSet::new(),
             is_reached: vec![false; versions.subjects[1].table().sites.len()],
         }
     }
 
-    pub fn count(&mut self, trial: &Trial, edits: &BTreeSet<usize>) {
+    pub fn count(&mut self, trial: &Trial, entered: &BTreeSet<usize>, reached: &BTreeSet<usize>) {
         if trial.runs.iter().any(|it| it.end == End::NotRun) {
             return;
         }
         self.tests += 1;
-        for &edit in edits {
+        self.reached.extend(reached);
+        for &edit in entered {
             self.edits[edit].0 += 1;
             self.edits[edit].1 += u64::from(!trial.contrasts.is_empty());
         }
@@ -40,7 +44,7 @@ impl Spectrum {
     }
 
     pub fn reached(&self) -> usize {
-        self.edits.iter().filter(|(tests, _)| *tests > 0).count()
+        self.reached.len()
     }
 
     /// Whether a good share of the tests that run the edit differ.

@@ -148,15 +148,13 @@ fn formats(name: &str, base: &Call) -> Vec<Call> {
     if base.role != Role::Target {
         return all;
     }
-    all.push(match name {
-        "Debug" => Call {
-            output: Ty::primitive("bool"),
-            ..call("", Expr::token("has_debug_text").call([Expr::argument(0)]))
-                .pinned(false)
-                .using("has_debug_text")
-        },
-        _ => format(("_alternate", "#")),
-    });
+    if name == "Debug" {
+        let mut unpinned = call("", Expr::token("has_debug_text").call([Expr::argument(0)]));
+        unpinned.output = Ty::primitive("bool");
+        all.push(unpinned.pinned(false).using("has_debug_text"));
+        return all;
+    }
+    all.push(format(("_alternate", "#")));
     if name == "Display" {
         all.extend([("_padded", "12"), ("_right", ">12"), ("_centred", "*^12")].map(format));
         all.push(format(("_with_precision", ".2")));

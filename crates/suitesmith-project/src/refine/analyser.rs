@@ -195,7 +195,13 @@ impl<'w, 'a> Analyser<'w, 'a> {
     }
 
     pub fn is_open(&self, mutant: MutantId) -> bool {
-        self.subject.table().mutants[mutant as usize].viable
+        let (own, functions) = (
+            &self.subject.table().mutants[mutant as usize],
+            &self.subject.table().functions,
+        );
+        own.viable
+            // Only a test that pins the text would kill it.
+            && !functions[self.subject.function_at(own.site) as usize].name.ends_with("Debug>::fmt")
             && self.aims.wants(Requirement::Kill(mutant))
             && !self.abandoned.contains(&mutant)
     }

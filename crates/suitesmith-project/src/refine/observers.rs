@@ -6,7 +6,7 @@ use suitesmith_core::api::{OperationId, TypeId};
 use suitesmith_core::sequence::{Access, Statement, Test, Variable, Variables};
 
 use super::observed::ObservedTest;
-use crate::model::Role;
+use crate::model::{Observer, Role};
 use crate::run::Step;
 use crate::subject::Subject;
 use crate::syntax::Head;
@@ -91,10 +91,16 @@ impl<'a> Observers<'a> {
                 _ => {}
             }
         }
-        let is_plain = |id: OperationId| subject.model.has_form(&subject.call(id).output);
-        this.observers
-            .values_mut()
-            .for_each(|ids| ids.sort_by_key(|id| (!is_plain(*id), subject.call(*id).observer)));
+        let is_telling = |id: OperationId| {
+            let result = subject.api.operations()[id as usize].result;
+            subject.model.has_form(&subject.call(id).output)
+                || result.is_some_and(|it| this.helper(it, Role::Collect).is_some())
+        };
+        let mut observers = this.observers.clone();
+        for ids in observers.values_mut() {
+            ids.sort_by_key(|id| (!is_telling(*id), subject.call(*id).observer));
+        }
+        this.observers = observers;
         this
     }
 
@@ -210,13 +216,18 @@ impl<'a> Observers<'a> {
         if unwrap.is_some() && self.subject.model.ty(ty).ty.std_name().is_some() {
             return unwrap.into_iter().collect();
         }
-        let observers = self
+        let all = self
             .observers
             .get(&self.subject.model.behind(ty))
             .into_iter()
             .flatten()
-            .copied()
-            .take(breadth);
+            .copied();
+        // `Debug` may show what no other does.
+        let is_debug = |id: &OperationId| self.subject.call(*id).observer == Some(Observer::Debug);
+        let observers = all
+            .clone()
+            .take(breadth)
+            .chain(all.skip(breadth).filter(is_debug));
         observers
             .chain(self.helper(ty, Role::Collect).or(unwrap))
             .collect()

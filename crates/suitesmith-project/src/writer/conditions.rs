@@ -79,6 +79,13 @@ fn branch(condition: &str, outcome: bool) -> Option<String> {
     };
     Some(match &names[..] {
         [] => return None,
+        [function, ..]
+            if condition
+                .trim_start_matches('!')
+                .starts_with(&format!("{function}(")) =>
+        {
+            format!("when_{not}{function}")
+        }
         [.., owner, last]
             if !last.starts_with(char::is_uppercase) && !owner.starts_with(char::is_uppercase) =>
         {

@@ -15,7 +15,7 @@ use crate::syntax::{Head, Ty, last_segment};
 /// The most characters of a literal that go into a name.
 const MAX_QUOTED: usize = 24;
 
-pub(super) const KINDS: usize = 7;
+pub(super) const KINDS: usize = 8;
 const NUMBERS: [&str; 11] = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
 ];
@@ -41,6 +41,10 @@ pub(super) fn of(subject: &Subject, case: &TestCase, focus: Variable) -> [String
         ("via", helper(subject, case)),
         ("on", operand(subject, case, focus)),
         ("by", observer(subject, case, focus)),
+        (
+            "with",
+            case.conditions.first().map(|it| it.replace("feature", "")),
+        ),
         ("with", quoted(literals().map(|(_, value)| value))),
     ]
     .map(|(word, detail)| detail.map_or_else(String::new, |it| format!("{word}_{it}")))

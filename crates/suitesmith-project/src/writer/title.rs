@@ -282,7 +282,7 @@ mod tests {
     fn a_name_gets_only_the_details_that_tell() {
         let title = |call: &str, first: &str, second: &str| Title {
             call: call.to_owned(),
-            details: [first, second, "", "same", "", "", ""].map(str::to_owned),
+            details: [first, second, "", "same", "", "", "", ""].map(str::to_owned),
             ..Title::default()
         };
         let titles = [

@@ -1,6 +1,6 @@
 //! The whole job on one package: both versions of each of its crates, and then the file.
 
-use suitesmith_core::sites::Operator;
+use suitesmith_core::sites::{Omission, Operator};
 use suitesmith_project::{
     self as project, Destination, Package, Scope, Side, Skipped, Subject, Versions,
 };
@@ -103,7 +103,11 @@ fn describe(versions: &Versions<'_>, report: &mut Report) {
     report.api.changed.extend(api.changed);
     report.edits += versions.edits();
     report.inconclusive |= versions.has_changed_code();
-    report.unmeasured.extend(subject.unmeasured());
+    // A constant is compared where it is used.
+    let unmeasured = subject.unmeasured().into_iter();
+    report
+        .unmeasured
+        .extend(unmeasured.filter(|it| it.reason != Omission::CompileTime));
     report.unmeasured.sort();
     report.unmeasured.dedup();
     report.confinement_warning = subject.confinement_warning().map(str::to_owned);

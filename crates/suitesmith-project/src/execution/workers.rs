@@ -128,6 +128,10 @@ impl<'a> Workers<'a> {
         skipped
     }
 
+    pub(crate) fn has_seeding(&self) -> bool {
+        self.seeding.is_some()
+    }
+
     /// The channels given at the start.
     pub(crate) fn channels(&self) -> Channels {
         self.channels

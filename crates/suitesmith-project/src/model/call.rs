@@ -198,6 +198,11 @@ impl Call {
 }
 
 impl Input {
+    /// Whether the report of a broken law can show it. Any other is used up.
+    pub fn is_shown(&self) -> bool {
+        self.ty.referent().is_some() || self.ty.is_scalar()
+    }
+
     pub fn new(name: &str, ty: &Ty) -> Self {
         let (name, ty, pinned) = (name.to_owned(), ty.clone(), true);
         Self { name, ty, pinned }

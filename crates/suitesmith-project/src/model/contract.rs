@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Input;
 use crate::syntax::{Expr, Ty};
 
 /// A family of laws.
@@ -98,6 +97,8 @@ pub enum Symptom {
     Narrowed,
     /// The two sides differ only as floating-point numbers do.
     Rounded,
+    /// They differ only in the case of letters or in spaces, which parsers tidy.
+    Normalised,
     /// The value is one that the format cannot hold, such as infinity in JSON.
     Unwritable,
     /// The value has a field that serde is told to skip.
@@ -135,12 +136,6 @@ impl Contract {
 
     pub fn promised(self, promise: Promise) -> Self {
         Self { promise, ..self }
-    }
-
-    /// The inputs that a report of a breach shows, with their positions. The others are used up.
-    pub fn shown(inputs: &[Input]) -> impl Iterator<Item = (usize, &Input)> {
-        let is_kept = |it: &Input| it.ty.referent().is_some() || it.ty.is_scalar();
-        inputs.iter().enumerate().filter(move |(_, it)| is_kept(it))
     }
 
     /// The type of what the worker gives for any contract.

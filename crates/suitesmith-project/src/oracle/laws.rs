@@ -5,11 +5,11 @@ use suitesmith_core::sequence::{Statement, Test, Value};
 
 use super::{Cause, Oracle, Rank, Verdict, forgery, symptoms};
 use crate::case::{FindingKind, NamedValue};
-use crate::model::{Contract, Law, Promise, Role, Symptom};
+use crate::model::{Law, Promise, Role, Symptom};
 use crate::run::{End, Run};
 use crate::subject::Subject;
 
-/// What came of checking a law. The distances are those of the [`Contract`].
+/// What came of checking a law. The distances are those of the contract.
 pub(crate) enum Outcome {
     /// The premise is not met.
     Vacuous(f64),
@@ -36,7 +36,11 @@ impl Outcome {
             [Value::Bool(true), Value::Float(bits)] => Self::Kept(f64::from_bits(*bits)),
             [Value::Integer(position), texts] => {
                 let call = subject.call(operation);
-                let inputs = Contract::shown(&call.inputs).map(|(_, it)| &*it.name);
+                let inputs = call
+                    .inputs
+                    .iter()
+                    .filter(|it| it.is_shown())
+                    .map(|it| &*it.name);
                 let names = ["left", "right"]
                     .into_iter()
                     .chain(inputs)

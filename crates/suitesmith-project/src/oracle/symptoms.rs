@@ -45,6 +45,11 @@ pub(super) fn refined(
         Some((_, right)) if is_coarse && told != Symptom::Refused && has_inexact_float(right) => {
             Symptom::Rounded
         }
+        Some((left, right))
+            if call.stem.ends_with("_to_string") && differ_by_tidying(left, right) =>
+        {
+            Symptom::Normalised
+        }
         _ => told,
     }
 }
@@ -54,6 +59,7 @@ pub(crate) fn excuse(symptom: Symptom) -> Option<&'static str> {
     Some(match symptom {
         Symptom::Differs | Symptom::Misspelt | Symptom::Refused | Symptom::Lost => return None,
         Symptom::Corrupt => "the value's `len()` does not count its items",
+        Symptom::Normalised => "a parser may tidy case and spaces",
         Symptom::Narrowed => "the other type has less room",
         Symptom::Rounded => "floating-point numbers round",
         Symptom::Unwritable => "few formats can hold such a value",
@@ -88,6 +94,11 @@ fn sides(values: &[NamedValue]) -> Option<(&str, &str)> {
             .map(|it| &*it.value)
     };
     side("left").zip(side("right"))
+}
+
+fn differ_by_tidying(left: &str, right: &str) -> bool {
+    let tidied = |text: &str| text.to_lowercase().replace(' ', "");
+    left != right && tidied(left) == tidied(right)
 }
 
 fn words(text: &str) -> Vec<&str> {

@@ -15,7 +15,7 @@ use suitesmith_core::trace::Trace;
 use super::analyser::Analyser;
 use super::observed::ObservedTest;
 use super::selection::Chosen;
-use super::{assertions, hunt, parts};
+use super::{assertions, offspring, parts};
 use crate::case::Requirement;
 use crate::error::Error;
 
@@ -144,7 +144,7 @@ impl Analyser<'_, '_> {
             let wanted = BTreeSet::from_iter(requirements.iter().filter_map(Requirement::mutant));
             let shared = |it: &ObservedTest| it.infected().filter(|it| wanted.contains(it)).count();
             let parent = observed.base();
-            let children = (0..VARIATIONS).map(|_| hunt::child(&sequences, &parent, rng));
+            let children = (0..VARIATIONS).map(|_| offspring::child(&sequences, &parent, rng));
             let children = children.flat_map(|it| parts::independent(&self.subject.api, &it));
             let children = self.analyse(children.collect())?.into_iter().flatten();
             let mut children =

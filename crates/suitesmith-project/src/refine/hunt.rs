@@ -16,7 +16,8 @@ use suitesmith_runtime::wire::Look;
 
 use super::analyser::Analyser;
 use super::observed::ObservedTest;
-use super::{extremes, likeness, limits, parts};
+use super::offspring::child;
+use super::{limits, parts};
 use crate::case::Requirement;
 use crate::error::Error;
 use crate::run::{Job, Run};
@@ -29,7 +30,6 @@ const BYSTANDERS: usize = 3;
 /// The first of a pool are never replaced, so that it cannot drift for good.
 const POOL: usize = 16;
 const FOUNDERS: usize = 4;
-const MAX_STATEMENTS: usize = 30;
 
 pub(super) struct Hunt {
     sequences: Sequences,
@@ -208,23 +208,4 @@ impl Hunt {
             .map(|((mutant, test), run)| (*mutant, parts::executed(test, run)))
             .unzip())
     }
-}
-
-pub(crate) fn child(sequences: &Sequences, parent: &Test, rng: &mut Rng) -> Test {
-    let mut test = parent.clone();
-    if rng.random_bool(0.15) && extremes::push(sequences.api(), &mut test, rng).is_some() {
-        return test;
-    }
-    if rng.random_bool(0.2) && likeness::imitate(sequences.api(), &mut test, rng).is_some() {
-        return test;
-    }
-    for _ in 0..1 + rng.random_range(0..6) / 2 {
-        if rng.random_bool(0.35) || !sequences.change_literals(&mut test, rng) {
-            sequences.mutate(&mut test, rng);
-        }
-    }
-    while test.statements.len() > MAX_STATEMENTS {
-        sequences.delete(&mut test, rng);
-    }
-    test
 }

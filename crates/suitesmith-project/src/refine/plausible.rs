@@ -2,6 +2,7 @@
 
 use suitesmith_core::sequence::{Statement, Test, Value, Variable};
 
+use crate::model::Role;
 use crate::subject::Subject;
 
 const MAX_EXAMPLES: usize = 3;
@@ -52,12 +53,13 @@ pub(super) fn values(subject: &Subject, test: &Test, position: usize) -> Vec<Val
     else {
         return Vec::new();
     };
+    // A helper's parameters have no names of their own.
     let is_called = |names: &[&str]| {
         call.inputs[input]
             .name
             .rsplit('_')
             .next()
-            .is_some_and(|it| names.contains(&it))
+            .is_some_and(|it| call.role == Role::Target && names.contains(&it))
     };
     let mut all = match own {
         // The shrinker has left a text empty only where that matters.

@@ -125,6 +125,10 @@ impl Analyser<'_, '_> {
         mut tests: Vec<Test>,
         chosen: &[Chosen],
     ) -> Result<Vec<Test>, Error> {
+        // Without seeding, nothing that the crate's docs suggest may reach a test.
+        if !self.workers.has_seeding() {
+            return Ok(tests);
+        }
         for position in 0..tests
             .iter()
             .map(|it| it.statements.len())

@@ -51,7 +51,7 @@ fn unruly_code_harms_neither_the_run_nor_the_user() {
         .collect();
     assert_eq!(
         found,
-        ["spin", "sink", "chop", "span", "wait"],
+        ["spin", "sink", "chop", "wait", "span"],
         "{:#}",
         report["findings"]
     );

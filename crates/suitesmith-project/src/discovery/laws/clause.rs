@@ -106,7 +106,9 @@ fn code(contract: &Contract, inputs: &[Input]) -> Expr {
         .clone()
         .map(|it| it.unwrap_or(Expr::token("0.0")));
     let via = contract.via.iter().map(|it| Expr::token(it.name));
-    let shown = Contract::shown(inputs).map(|(position, _)| Expr::argument(position));
+    let shown = (0..inputs.len())
+        .filter(|it| inputs[*it].is_shown())
+        .map(Expr::argument);
     let check = Expr::macro_call(
         "law",
         [

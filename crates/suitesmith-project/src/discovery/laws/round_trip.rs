@@ -91,7 +91,10 @@ impl<'a> RoundTrip<'a> {
             }
             contract.symptoms.push((Symptom::Refused, refused));
         }
-        contract.symptoms.extend(self.loss());
+        // A codec of text or bytes has no custom of losing detail.
+        contract
+            .symptoms
+            .extend(self.loss().filter(|_| Data::of(self.value()).is_none()));
         let title = match law {
             Law::Serde => "should_survive_serde".to_owned(),
             _ => format!("{}_should_undo_{}", self.back.stem, self.forth.stem),

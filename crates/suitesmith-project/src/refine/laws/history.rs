@@ -8,8 +8,8 @@ use suitesmith_core::Rng;
 use suitesmith_core::api::{OperationId, TypeId};
 use suitesmith_core::sequence::{Access, Sequences, Statement, Test, Value, Variable, Variables};
 
-use crate::refine::hunt::child;
 use crate::refine::observers::Observers;
+use crate::refine::offspring::child;
 use crate::subject::Subject;
 
 /// So that three histories and a law fit in one test.

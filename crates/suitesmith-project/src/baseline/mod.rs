@@ -62,7 +62,7 @@ impl Baseline {
             Self::Version(version) => registry::download(package, version, &folder)?,
             Self::Root(root) => root.canonicalize().doing("read", root)?,
         };
-        let mut baseline = member(package, &root)?;
+        let mut baseline = member(package, &root, matches!(self, Self::Root(_)))?;
         baseline.selection.features = package.features_shared_with(&baseline);
         // The two have one name, and so would share their folders.
         baseline.target_directory = folder.join("target");
@@ -79,8 +79,8 @@ impl Baseline {
     }
 }
 
-/// The member of that name, or else the only one: a package may have been renamed.
-fn member(package: &Package, root: &Path) -> Result<Package, Error> {
+/// The member of that name. In a folder that the user `has_chosen`, the only one may have another.
+fn member(package: &Package, root: &Path, has_chosen: bool) -> Result<Package, Error> {
     let selection = PackageSelection {
         manifest_path: PackageSelection::at(root).manifest_path,
         package: Some(package.name().to_owned()),
@@ -88,7 +88,7 @@ fn member(package: &Package, root: &Path) -> Result<Package, Error> {
         ..package.selection.clone()
     };
     match Package::open(&selection) {
-        Err(Error::UnknownPackage { members, .. }) if members.len() == 1 => {
+        Err(Error::UnknownPackage { members, .. }) if has_chosen && members.len() == 1 => {
             Package::open(&PackageSelection {
                 package: None,
                 ..selection

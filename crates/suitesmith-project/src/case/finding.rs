@@ -130,15 +130,17 @@ impl Finding {
         Place { file, line }
     }
 
-    /// Whether a file of tests has its test already. The line may have moved since.
-    pub(crate) fn is_in(&self, text: &str) -> bool {
+    /// Whether a file has a test of it already, which names the `call`. The line may have moved since.
+    pub(crate) fn is_in(&self, text: &str, call: &str) -> bool {
         let attribute = self.attribute();
-        let parts = attribute.split_once(&format!(":{}: ", self.line));
-        parts.is_some_and(|(head, tail)| {
-            text.lines()
-                .map(str::trim)
-                .any(|it| it.starts_with(head) && it.ends_with(tail))
-        })
+        let Some((head, tail)) = attribute.split_once(&format!(":{}: ", self.line)) else {
+            return false;
+        };
+        let mut tests = text
+            .split(head)
+            .skip(1)
+            .filter_map(|it| it.split("#[test]").next()?.split_once('\n'));
+        tests.any(|(rest, function)| rest.trim_end().ends_with(tail) && function.contains(call))
     }
 
     /// What marks its test.

@@ -34,6 +34,8 @@ pub(crate) fn is_forged(subject: &Subject, test: &Test) -> bool {
             let id_of = |ty: &Ty| model.ids.get(&ty.peeled().erased()).copied();
             match written(call).and_then(id_of) {
                 _ if law.is_some_and(|it| it.inverse.as_ref() == Some(&call.item)) => false,
+                // A default is often a placeholder.
+                Some(ty) if call.of == "Default" => model.ty(ty).can_be_forged,
                 Some(ty) if call.role == Role::Helper => is_put_together(call) && can_be_forged(ty),
                 _ if call.role != Role::Target => false,
                 _ if is_unchecked(call) || law.is_some() && takes_a_maker(call) => true,
@@ -78,10 +80,10 @@ fn written(call: &Call) -> Option<&Ty> {
     }
 }
 
-/// Whether it fills fields, as `Point { x, y }`, `point.x = x` and a derived `Default` do.
+/// Whether it fills fields, as `Point { x, y }` and `point.x = x` do.
 fn is_put_together(call: &Call) -> bool {
     match call.kind {
-        Kind::Constructor => call.of == "Default" || call.of.is_empty() && !call.inputs.is_empty(),
+        Kind::Constructor => call.of.is_empty() && !call.inputs.is_empty(),
         kind => kind == Kind::Assignment,
     }
 }

@@ -29,9 +29,18 @@ pub(super) fn choose(
         .collect();
     own.iter()
         .for_each(|variable| choice.kept.insert(*variable));
-    choice.assert_outcomes(&own);
+    let outcomes = choice.outcomes(&own).into_iter();
+    let (brittle, sound): (Vec<Variable>, Vec<Variable>) =
+        outcomes.partition(|it| choice.is_brittle(*it));
+    sound.into_iter().for_each(|it| choice.keep(it));
     choice.assert_files();
     choice.assert_kills(requirements);
+    // An outcome that only a brittle observer shows is better than none, and the test's own call stays anyway.
+    for variable in brittle {
+        if choice.asserted.is_empty() || own.contains(&variable) {
+            choice.keep(variable);
+        }
+    }
     let renumbered =
         |variable: Variable| choice.kept.iter().filter(|it| *it < variable).count() as Variable;
     let assertions = choice
@@ -87,9 +96,9 @@ impl Choice<'_, '_, '_> {
                 .collect();
     }
 
-    /// Asserts on each result that is there only to be seen, and on what the last call changed.
-    fn assert_outcomes(&mut self, own: &[Variable]) {
-        let test = &self.observed.test;
+    /// The best way to see each result that is there only to be seen, and what the last call changed.
+    fn outcomes(&self, own: &[Variable]) -> Vec<Variable> {
+        let (test, mut outcomes) = (&self.observed.test, Vec::new());
         let plan = test.plan(&self.analyser.subject.api).unwrap_or_default();
         let used: Variables = own
             .iter()
@@ -117,13 +126,9 @@ impl Choice<'_, '_, '_> {
                 .iter()
                 .filter(|_| is_untold)
                 .filter_map(|it| self.best(it, variable + 1));
-            result
-                .into_iter()
-                .chain(states)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|it| self.keep(it));
+            outcomes.extend(result.into_iter().chain(states));
         }
+        outcomes
     }
 
     /// Asserts on what the scratch folders hold, if the code under test has changed one.

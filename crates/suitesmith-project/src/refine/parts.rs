@@ -5,6 +5,7 @@ use suitesmith_core::sequence::{Access, Statement, Test, Value, Variable, Variab
 
 use super::observers::Observers;
 use crate::case::weight;
+use crate::model::Observer;
 use crate::run::{Run, Step};
 use crate::subject::Subject;
 
@@ -181,4 +182,28 @@ pub(super) fn with_literal(test: &Test, position: usize, new: Value) -> Test {
         *value = new;
     }
     test
+}
+
+/// The test without its `Debug` texts. An impl of the crate's own still runs, by the call that only
+/// checks that there is a text.
+pub(super) fn unpinned(subject: &Subject, test: &Test) -> Test {
+    let (mut new, mut removed) = (test.clone(), Variables::default());
+    for (variable, statement) in test.numbered().filter(|(it, _)| !test.used().contains(*it)) {
+        let Some(id) = statement
+            .operation()
+            .filter(|it| subject.call(*it).observer == Some(Observer::Debug))
+        else {
+            continue;
+        };
+        // Discovery adds that call next.
+        let next = subject.model.operations.get(id as usize + 1);
+        match next.filter(|it| it.core.target && it.call.item == subject.call(id).item) {
+            Some(_) => {
+                new.statements[usize::from(variable)] =
+                    Statement::apply(id + 1, statement.arguments().to_vec())
+            }
+            None => removed.insert(variable),
+        }
+    }
+    new.without(removed)
 }

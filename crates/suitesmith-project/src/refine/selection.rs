@@ -8,6 +8,7 @@ use super::observed::ObservedTest;
 use super::{cover, parts, plausible, shrink};
 use crate::case::Requirement;
 use crate::error::Error;
+use crate::run::Run;
 
 const SHRINK_ROUNDS: usize = 1200;
 /// How many times dearer a test is if it checks several things.
@@ -104,11 +105,7 @@ impl Analyser<'_, '_> {
     }
 
     fn shrink(&mut self, chosen: &[Chosen]) -> Result<Vec<Test>, Error> {
-        let api = &self.subject.api;
-        let tests = chosen
-            .iter()
-            .map(|(it, _)| (it.test.clone(), it.run.clone()))
-            .collect();
+        let (api, tests) = (&self.subject.api, self.without_debug_texts(chosen)?);
         let shrunk = shrink::shrink(api, tests, SHRINK_ROUNDS, |proposals| {
             let wanted: Vec<_> = proposals
                 .iter()
@@ -117,6 +114,28 @@ impl Analyser<'_, '_> {
             self.check(&wanted)
         })?;
         Ok(shrunk.into_iter().map(|(test, _)| test).collect())
+    }
+
+    /// Each test without the `Debug` texts that it can do without. The shrinker might else keep one
+    /// in place of a better observer.
+    fn without_debug_texts(&mut self, chosen: &[Chosen]) -> Result<Vec<(Test, Run)>, Error> {
+        let tests = Vec::from_iter(
+            chosen
+                .iter()
+                .map(|(it, _)| parts::unpinned(self.subject, &it.test)),
+        );
+        let wanted = Vec::from_iter(
+            tests
+                .iter()
+                .zip(chosen)
+                .map(|(test, (_, needs))| (test, &needs[..])),
+        );
+        let runs = self.check(&wanted)?;
+        let best = |((test, run), (old, _)): ((Test, Option<Run>), &Chosen)| match run {
+            Some(run) => (test, run),
+            None => (old.test.clone(), old.run.clone()),
+        };
+        Ok(tests.into_iter().zip(runs).zip(chosen).map(best).collect())
     }
 
     /// Gives each literal the first plausible value with which its test still does its job.

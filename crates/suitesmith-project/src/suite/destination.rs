@@ -105,10 +105,11 @@ impl Destination {
             .parent()
             .filter(|_| !has_factories)
             .map(Path::to_owned);
-        suite
-            .file
-            .cases
-            .retain(|case| case.finding().is_none_or(|it| !it.is_in(&text)));
+        let subject = suite.subject;
+        suite.file.cases.retain(|case| {
+            let call = subject.target(&case.test).map_or("", |it| &it.call.stem);
+            case.finding().is_none_or(|it| !it.is_in(&text, call))
+        });
         Ok(())
     }
 

@@ -8,8 +8,9 @@ use crate::model::{Promise, Symptom};
 use crate::oracle::{self, Outcome};
 use crate::subject::{Skipped, Subject};
 
-/// A law that is only a custom is not this code's if a greater share of values breaks it.
-const MOST: f64 = 0.6;
+/// A law that is only a custom is not this code's if a greater share of values breaks it. A
+/// search may dwell on one corner, so the share is high.
+const MOST: f64 = 0.9;
 /// The same for values that are written alike. Small and round numbers lose nothing, and a search
 /// tries many of those.
 const MOST_LOST: f64 = 0.15;

@@ -1,12 +1,10 @@
 //! Dynamic seeding: values that are seen at run time become inputs.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use suitesmith_core::api::{OperationId, TypeId};
 use suitesmith_core::sequence::{Seeds, Statement, Test, Value};
 
-use crate::model::Role;
+use crate::model::Unwrappers;
 use crate::run::{Run, Step};
 use crate::subject::Subject;
 
@@ -18,7 +16,7 @@ const MAX_OUTPUT: usize = 120;
 pub(super) struct DynamicSeeding<'a> {
     subject: &'a Subject,
     recipes: Vec<u32>,
-    unwrappers: BTreeMap<(TypeId, u32), OperationId>,
+    unwrappers: Unwrappers,
     /// For each site, the outcomes seen, as bits.
     outcomes: Vec<u8>,
     count: usize,
@@ -26,17 +24,10 @@ pub(super) struct DynamicSeeding<'a> {
 
 impl<'a> DynamicSeeding<'a> {
     pub fn new(subject: &'a Subject) -> Self {
-        let unwrappers =
-            (0..)
-                .zip(&subject.model.operations)
-                .filter_map(|(id, it)| match it.call.role {
-                    Role::Unwrap(variant) => Some(((it.core.parameters.first()?.ty, variant), id)),
-                    _ => None,
-                });
         Self {
             subject,
             recipes: vec![0; subject.model.types.len()],
-            unwrappers: unwrappers.collect(),
+            unwrappers: subject.model.unwrappers(),
             outcomes: vec![0; subject.table().sites.len()],
             count: 0,
         }

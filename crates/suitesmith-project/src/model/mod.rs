@@ -17,6 +17,9 @@ pub use shape::{Alternative, List, Reading, Shape};
 use crate::library::Library;
 use crate::syntax::Ty;
 
+/// For a type and one of its variants, the operation that takes the content out.
+pub type Unwrappers = BTreeMap<(TypeId, u32), OperationId>;
+
 #[derive(Debug, Default)]
 pub struct Model {
     pub library: Arc<Library>,
@@ -59,6 +62,16 @@ impl Model {
     /// What a reference points at, or else the type itself.
     pub fn behind(&self, id: TypeId) -> TypeId {
         self.ty(id).core.referent.map_or(id, |it| it.ty)
+    }
+
+    pub fn unwrappers(&self) -> Unwrappers {
+        let each = (0..)
+            .zip(&self.operations)
+            .filter_map(|(id, it)| match it.call.role {
+                Role::Unwrap(variant) => Some(((it.core.parameters.first()?.ty, variant), id)),
+                _ => None,
+            });
+        each.collect()
     }
 
     pub fn api(&self) -> Result<Api, ApiError> {

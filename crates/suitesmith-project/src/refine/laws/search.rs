@@ -9,17 +9,18 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use suitesmith_core::Rng;
 use suitesmith_core::api::{OperationId, TypeId};
-use suitesmith_core::sequence::Test;
+use suitesmith_core::sequence::{Statement, Test, Variable};
 use suitesmith_runtime::record::Channels;
 
 use super::history::{self, Historian, History};
 use super::tallies::Tallies;
 use crate::error::Error;
 use crate::execution::Workers;
-use crate::model::Symptom;
+use crate::model::{Symptom, Unwrappers};
 use crate::oracle::{self, Outcome};
 use crate::refine::observed::ObservedTest;
-use crate::run::{Job, Run};
+use crate::run::{Job, Run, Step};
+use crate::subject::Subject;
 
 const BATCH: usize = 256;
 /// A law rests once so many tests in a row have shown nothing new.
@@ -81,14 +82,16 @@ impl<'a> LawSearch<'a> {
         };
         let inputs = search.targets.iter().flat_map(|it| &it.inputs);
         let wanted: HashSet<TypeId> = inputs.map(|it| subject.model.behind(*it)).collect();
-        for ObservedTest { test, .. } in observed_tests {
+        let unwrappers = subject.model.unwrappers();
+        for ObservedTest { test, run, .. } in observed_tests {
             for (variable, _) in test.numbered() {
+                let (test, variable) = unwrapped(test, run, variable, subject, &unwrappers);
                 if search
                     .historian
-                    .type_of(test, variable)
+                    .type_of(&test, variable)
                     .is_some_and(|it| wanted.contains(&it))
                 {
-                    for history in search.historian.stages(test, variable) {
+                    for history in search.historian.stages(&test, variable) {
                         search.add_value(history, rng);
                     }
                 }
@@ -237,6 +240,35 @@ impl<'a> LawSearch<'a> {
             );
         }
     }
+}
+
+/// The test and the variable, or one that goes on to take the value out of an `Option` or a `Result`.
+/// A test that parses a plain value asserts on the whole result, and never does that.
+fn unwrapped(
+    test: &Test,
+    run: &Run,
+    variable: Variable,
+    subject: &Subject,
+    unwrappers: &Unwrappers,
+) -> (Test, Variable) {
+    let position = usize::from(variable);
+    let unwrap = match (
+        test.statements[position].result(&subject.api),
+        run.steps.get(position),
+    ) {
+        (Some(ty), Some(Step::Done { class, .. })) if subject.model.ty(ty).ty.is_fallible() => {
+            unwrappers.get(&(ty, u32::from(*class)))
+        }
+        _ => None,
+    };
+    unwrap.map_or((test.clone(), variable), |it| {
+        let statements = [
+            &test.statements[..=position],
+            &[Statement::apply(*it, [variable])],
+        ]
+        .concat();
+        (statements.into(), variable + 1)
+    })
 }
 
 fn features(outcome: &Outcome, run: &Run) -> impl Iterator<Item = Feature> {

@@ -153,3 +153,30 @@ fn two_runs_that_write_one_file_take_turns() {
     });
     case.other("cargo", "test --test suitesmith");
 }
+
+#[test]
+fn a_long_suite_has_a_module_for_each_type_and_a_cap_keeps_the_most_useful() {
+    let getters = |ty: &str| {
+        let each = ('a'..='i').map(|name| format!("pub fn {name}(&self) -> u8 {{ self.0 / 2 }}"));
+        format!(
+            "pub struct {ty}(pub u8); impl {ty} {{ {} }}\n",
+            String::from_iter(each)
+        )
+    };
+    let longest =
+        "pub fn steps(a: u8) -> u8 { let b = a / 2; let c = b / 3; let d = c / 4; d + 1 }";
+    let source = [&getters("Metres"), &getters("Feet"), longest].concat();
+    let Generated { case, .. } = Generated::of(Case::library(&source), "");
+    let listed = case
+        .other("cargo", "test --test suitesmith -- --list")
+        .stdout;
+    assert!(
+        listed.contains("metres::a_returns") && listed.contains("feet::i_returns"),
+        "{listed}"
+    );
+
+    let Generated { case, report } = Generated::of(case, "--max-tests 1");
+    assert_eq!(report["tests"], 1);
+    assert!(report["capped"].as_u64() >= Some(18), "{report}");
+    assert!(case.read("tests/suitesmith.rs").contains("fn steps_"));
+}

@@ -58,7 +58,7 @@ fn every_algorithm_covers_a_real_crate_and_shards_make_one_report() {
 
 #[test]
 fn seeding_finds_the_units_and_so_kills_more_mutants() {
-    let arms = "--algorithms random,random:seeding=off --runs 1 --evaluations 2000";
+    let arms = "--algorithms random,random:seeding=off --runs 3 --evaluations 2000";
     let report = compare(
         &sample(),
         &format!("{arms} --only Size --mutation-score -o out"),

@@ -24,10 +24,13 @@ pub(super) struct Edit {
     pub surroundings: [Vec<SiteId>; 2],
 }
 
-/// One version's definitions, each with the position of its file.
+/// A definition, after the position of its file.
+type Placed = (usize, Definition);
+
+/// One version's definitions.
 struct Outline<'a> {
     subject: &'a Subject,
-    definitions: Vec<(usize, Definition)>,
+    definitions: Vec<Placed>,
 }
 
 pub(super) fn between(subjects: [&Subject; 2]) -> Result<Vec<Edit>, Error> {
@@ -36,7 +39,7 @@ pub(super) fn between(subjects: [&Subject; 2]) -> Result<Vec<Edit>, Error> {
         outlines[0].not_in(&outlines[1]),
         outlines[1].not_in(&outlines[0]),
     ];
-    let mut by_name: BTreeMap<(&str, &str), [Vec<&(usize, Definition)>; 2]> = BTreeMap::new();
+    let mut by_name: BTreeMap<(&str, &str), [Vec<&Placed>; 2]> = BTreeMap::new();
     for (side, definitions) in changed.into_iter().enumerate() {
         for it in definitions {
             by_name.entry((&it.1.owner, &it.1.name)).or_default()[side].push(it);
@@ -51,7 +54,7 @@ pub(super) fn between(subjects: [&Subject; 2]) -> Result<Vec<Edit>, Error> {
 }
 
 /// Gives `None` for a type, whose change shows in the functions that use it.
-fn edit(outlines: &[Outline<'_>; 2], versions: [Option<&(usize, Definition)>; 2]) -> Option<Edit> {
+fn edit(outlines: &[Outline<'_>; 2], versions: [Option<&Placed>; 2]) -> Option<Edit> {
     let lines = changed_lines(versions.map(|it| it.map_or(&[][..], |it| &it.1.tokens)));
     let sites = [0, 1].map(|side| match versions[side] {
         Some((file, definition)) => outlines[side].sites(*file, definition, &lines[side]),
@@ -110,7 +113,7 @@ impl<'a> Outline<'a> {
     }
 
     /// One that has only moved is in both.
-    fn not_in(&self, other: &Self) -> Vec<&(usize, Definition)> {
+    fn not_in(&self, other: &Self) -> Vec<&Placed> {
         fn key(it: &Definition) -> (&str, Vec<&str>) {
             (&it.owner, it.tokens.iter().map(|it| &*it.0).collect())
         }

@@ -95,7 +95,7 @@ pub enum Stmt {
     Let(String, Expr),
     Expr(Expr),
     /// A condition, and what is done if it holds.
-    If(Expr, Expr),
+    If(Box<Expr>, Expr),
 }
 
 impl Expr {

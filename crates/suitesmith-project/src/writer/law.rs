@@ -20,7 +20,7 @@ pub(super) fn write(
         .iter()
         .map(|it| Stmt::Let(it.name.to_owned(), it.code.filled(argument)));
     let check = match &contract.premise {
-        Some(premise) => Stmt::If(premise.filled(argument), assertion),
+        Some(premise) => Stmt::If(Box::new(premise.filled(argument)), assertion),
         None => Stmt::Expr(assertion),
     };
     via.chain([check]).collect()

@@ -87,7 +87,9 @@ fn branch(condition: &str, outcome: bool) -> Option<String> {
             format!("when_{not}{function}")
         }
         [.., owner, last]
-            if !last.starts_with(char::is_uppercase) && !owner.starts_with(char::is_uppercase) =>
+            if !condition.starts_with("let ")
+                && !last.starts_with(char::is_uppercase)
+                && !owner.starts_with(char::is_uppercase) =>
         {
             format!("when_{owner}_{not}{last}").replace("not_is_", "is_not_")
         }

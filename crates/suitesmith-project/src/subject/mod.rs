@@ -53,6 +53,11 @@ pub struct Subject {
 }
 
 impl Subject {
+    /// The binary that it is, unless it is the library.
+    pub fn binary(&self) -> Option<&str> {
+        self.builder.binary.as_deref()
+    }
+
     /// The package.
     pub fn package(&self) -> &Package {
         &self.package

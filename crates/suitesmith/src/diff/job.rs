@@ -59,7 +59,7 @@ pub(super) fn run(
 
     let size = |it: &Versions<'_>| it.subject(Side::New).table().sites.len().max(1) as f64;
     let whole: f64 = all.iter().map(size).sum();
-    for (position, versions) in all.iter().enumerate() {
+    for versions in &all {
         let effort = settings.effort.part(size(versions) / whole);
         let (hunt, time) = Search {
             effort,
@@ -73,8 +73,9 @@ pub(super) fn run(
         report.edits_reached += hunt.reached();
         observer(Event::Verifying);
         let compared = hunt.finish()?;
-        // The library comes first, and only it can have an integration test.
-        if let Some(destination) = destination.as_ref().filter(|_| position == 0) {
+        // Only a library can have an integration test.
+        let is_library = versions.subject(Side::New).binary().is_none();
+        if let Some(destination) = destination.as_ref().filter(|_| is_library) {
             destination.write(&compared.source)?;
             let path = destination.path();
             report.output = Some(
@@ -83,12 +84,17 @@ pub(super) fn run(
                     .display()
                     .to_string(),
             );
-            report.manifest_stanza = destination.stanza(package).unwrap_or_default();
+            report.manifest_stanza = destination.stanza(package)?;
         }
         report.differences.extend(compared.differences);
         report.dropped.extend(compared.dropped);
         report.unreached.extend(compared.unreached);
         report.skipped.extend(compared.skipped);
+    }
+    if let (Some(path), None) = (&settings.output, &report.output) {
+        let reason = "not written: no library was compared, and no other crate can have such a test";
+        let file = path.display().to_string();
+        report.dropped.push(Skipped::new(file, reason.to_owned()));
     }
     report.inconclusive &= report.edits_reached == 0 && report.differences.is_empty();
     report.interrupted = cancellation.is_cancelled();

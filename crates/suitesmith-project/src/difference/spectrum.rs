@@ -7,6 +7,8 @@ use super::report::UnreachedChange;
 use super::versions::{Side, Versions};
 use crate::run::End;
 
+const NEAR: f64 = 0.7;
+
 pub(super) struct Spectrum {
     /// The tests that ran on both versions.
     pub tests: u64,
@@ -52,9 +54,13 @@ impl Spectrum {
         self.share(edit) > 0.05
     }
 
-    /// The edit after which the versions differ most often.
+    /// The edit after which the versions differ most often. Of those that come near it, the one
+    /// that explains most is taken, so that a changed helper is not blamed on each of its callers.
     pub fn likeliest(&self, edits: impl Iterator<Item = usize>) -> Option<usize> {
-        edits.max_by(|a, b| self.share(*a).total_cmp(&self.share(*b)))
+        let mut edits = Vec::from_iter(edits);
+        let most = edits.iter().map(|it| self.share(*it)).reduce(f64::max)?;
+        edits.retain(|it| self.share(*it) >= NEAR * most);
+        edits.into_iter().max_by_key(|it| self.edits[*it].1)
     }
 
     fn share(&self, edit: usize) -> f64 {

@@ -55,7 +55,10 @@ pub struct InstrumentedCrate {
     plan: Plan,
     retreat: Retreat,
     constants: Vec<Constant>,
+    /// In the order of their files and lines.
+    placed: Vec<((u32, u32), Constant)>,
     examples: Vec<Constant>,
+    snippets: Vec<Constant>,
     has_unsafe: bool,
     reaches_io: Vec<bool>,
     unmeasured: Vec<Unmeasured>,
@@ -91,7 +94,7 @@ impl InstrumentedCrate {
             if let Some(tree) =
                 syntax::parse(source, options.edition, &options.cfg).map_err(too_deep)?
             {
-                survey.add(path, &tree);
+                survey.add(source.file, path, &tree);
                 modules.add(source, &tree);
                 skips[source.file] = skips::in_file(source, &options.cfg, &tree);
                 trees.push((source, path, tree));
@@ -126,12 +129,16 @@ impl InstrumentedCrate {
         let exclusions = exclusions.collect();
         plan.update_table();
 
+        let mut placed = std::mem::take(&mut survey.constants.placed);
+        placed.sort_by_key(|(place, _)| *place);
         let io = survey.names.reaching_io();
         Ok(Self {
             reaches_io: names
                 .iter()
                 .map(|name| io.contains(name.as_str()))
                 .collect(),
+            placed,
+            snippets: std::mem::take(&mut survey.examples.snippets).into_vec(),
             constants: survey.constants.into_vec(),
             examples: survey.examples.into_vec(),
             has_unsafe: survey.has_unsafe,
@@ -230,6 +237,22 @@ impl InstrumentedCrate {
     /// The distinct literals in the code blocks of doc comments.
     pub fn examples(&self) -> &[Constant] {
         &self.examples
+    }
+
+    /// The code spans of doc comments, and their blocks of other languages. A parser's docs show
+    /// its syntax in these.
+    pub fn snippets(&self) -> &[Constant] {
+        &self.snippets
+    }
+
+    /// The literals of a span's lines, and a few before and after them in its file.
+    pub fn constants_near(&self, span: Span) -> impl Iterator<Item = &Constant> {
+        const BEFORE: usize = 2;
+        const AFTER: usize = 4;
+        let at = |line: u32| self.placed.partition_point(|it| it.0 < (span.file, line));
+        let lines = at(span.start.line).saturating_sub(BEFORE)..at(span.end.line + 1) + AFTER;
+        let near = self.placed.iter().take(lines.end).skip(lines.start);
+        near.filter(move |it| it.0.0 == span.file).map(|it| &it.1)
     }
 
     /// Whether the word `unsafe` occurs outside tests.

@@ -29,12 +29,14 @@ mod baseline;
 mod cargo;
 mod case;
 mod constructors;
+mod corpus;
 mod declaration;
 mod difference;
 mod discovery;
 mod error;
 mod execution;
 mod files;
+mod fuzz;
 mod helpers;
 mod instrumented;
 mod library;
@@ -61,6 +63,7 @@ mod writer;
 pub use baseline::Baseline;
 pub use cargo::{Package, PackageSelection};
 pub use case::{Finding, FindingKind, Likelihood, NamedValue, Place};
+pub use corpus::Corpus;
 pub use difference::{ApiChanges, Difference, UnreachedChange};
 #[doc(hidden)]
 pub use difference::{Compared, DifferenceHunt, Side, Versions};
@@ -69,6 +72,9 @@ pub use execution::Workers;
 #[doc(hidden)]
 pub use execution::{Attempt, Obstacle};
 pub use files::write_atomically;
+pub use fuzz::Samples;
+#[doc(hidden)]
+pub use fuzz::{Fuzzed, Fuzzer};
 pub use model::Law;
 #[doc(hidden)]
 pub use process::PeakMemory;

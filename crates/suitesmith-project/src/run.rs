@@ -14,6 +14,8 @@ pub(crate) struct Job<'a> {
     pub look: Look,
     pub fuel: u64,
     pub mutant: Option<MutantId>,
+    /// What a sieve takes for the test's size.
+    pub size: u64,
 }
 
 impl<'a> Job<'a> {
@@ -24,6 +26,7 @@ impl<'a> Job<'a> {
             look: Look::Values,
             fuel: FUEL,
             mutant: None,
+            size: 0,
         }
     }
 }

@@ -44,6 +44,11 @@ pub mod worker;
 /// `const fn`s then go unprobed.
 pub const STANDALONE_CFGS: &[&str] = &["suitesmith_const"];
 
+/// The `--cfg` name that puts a probe's flag into its caller. That makes a fuzzer much faster,
+/// and a build slower.
+#[doc(hidden)]
+pub const INLINE_CFG: &str = "suitesmith_inline";
+
 macro_rules! sources {
     ($($path:literal,)*) => { &[$(($path, include_str!($path))),*] };
 }
@@ -60,12 +65,14 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "record/attach.rs",
     "record/cells.rs",
     "record/channels.rs",
+    "record/flags.rs",
     "record/format.rs",
     "record/inherit.rs",
     "record/memory.rs",
     "record/mod.rs",
     "record/operands.rs",
     "record/routes.rs",
+    "record/sieve.rs",
     "record/walk.rs",
     "shared.rs",
     "wire.rs",

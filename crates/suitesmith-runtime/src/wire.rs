@@ -5,7 +5,7 @@
 //! | Frame | Holds |
 //! |---|---|
 //! | greeting | for each type, its [`fact`]s |
-//! | request | channels and clock skew, then for each test its [`Look`], fuel, mutant + 1, and statements |
+//! | request | channels, clock skew and the [sieve](crate::record::sieve), then for each test its [`Look`], fuel, mutant + 1, size and statements |
 //! | response | for each test its steps, how it ended and its record; then whether the worker is worn out |
 //!
 //! A statement is twice its type, then a value; or twice its operation plus one, whether to keep

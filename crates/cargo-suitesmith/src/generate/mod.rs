@@ -31,7 +31,7 @@ pub struct Arguments {
     /// The seed of every random choice [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// How to search, such as mio, msga, mcts, random or symbolic [default: dynamosa]
+    /// How to search, such as dynamosa, mio, mcts, random or symbolic [default: hybrid]
     #[arg(long, value_name = "NAME")]
     algorithm: Option<Method>,
     /// Hand goals on which the search stalls to the solver, Z3
@@ -64,6 +64,12 @@ pub struct Arguments {
     /// The file to write [default: tests/suitesmith.rs in the package]
     #[arg(long, value_name = "FILE", conflicts_with = "workspace")]
     output: Option<PathBuf>,
+    /// Start from what earlier runs have left in this folder, and leave what this one finds
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+    /// Pass this file, or each in this folder, to the functions that take text or bytes
+    #[arg(long, value_name = "PATH")]
+    samples: Vec<PathBuf>,
     /// Write no more tests than this, leaving out the least useful
     #[arg(long, value_name = "N")]
     max_tests: Option<usize>,
@@ -121,6 +127,11 @@ impl Arguments {
             .map(std::path::absolute)
             .transpose()?
             .or(settings.output);
+        let corpus = self.corpus.as_ref().map(std::path::absolute);
+        settings.corpus = corpus.transpose()?.or(settings.corpus);
+        for path in &self.samples {
+            settings.samples.push(std::path::absolute(path)?);
+        }
         settings.max_tests = self.max_tests.or(settings.max_tests);
         settings.goal = self.goal.unwrap_or(settings.goal);
         settings.augment |= self.augment;
@@ -198,6 +209,11 @@ impl Progress<'_> {
                 goals,
                 ..
             } => return self.advance(spent, || format!("{covered} of {goals} goals covered")),
+            Event::Fuzzing { spent, covered, .. } => {
+                return self.advance(spent, || {
+                    format!("{covered} statements and branches covered")
+                });
+            }
             Event::Checking { spent, laws, .. } => {
                 return self.advance(spent, || format!("{laws} laws to check"));
             }

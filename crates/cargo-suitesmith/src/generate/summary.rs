@@ -2,7 +2,8 @@
 
 use console::style;
 use suitesmith::fitness::Ratio;
-use suitesmith::generate::{Blocker, Report, Settings};
+use suitesmith::generate::{Blocker, CorpusUse, Report, Settings};
+use suitesmith::project::Samples;
 
 use super::{changes, findings};
 use crate::text::{count, list};
@@ -38,6 +39,7 @@ pub fn text(report: &Report, settings: &Settings) -> String {
         ),
     ];
     lines.extend(report.solver.iter().map(|it| format!("  {} of {} functions lie wholly inside the solver's subset; {} of {} queries ran out of time", it.inside, it.functions, it.undecided, it.queries)));
+    lines.extend(report.corpus.iter().flat_map(|it| corpus(it, settings)));
     if report.capped > 0 {
         lines.push(format!(
             "  {} left out for `max-tests`",
@@ -83,6 +85,35 @@ pub fn text(report: &Report, settings: &Settings) -> String {
         lines.extend(report.edited.iter().map(|it| format!("  {it}")));
     }
     lines.join("\n") + "\n" + &crate::unmeasured::text(&report.unmeasured)
+}
+
+fn corpus(counts: &CorpusUse, settings: &Settings) -> Vec<String> {
+    let mut lines = Vec::new();
+    if settings.corpus.is_some() {
+        let loaded = count(counts.loaded, "test");
+        lines.push(format!(
+            "  {loaded} loaded from the corpus, and {} saved",
+            counts.saved
+        ));
+    }
+    if !settings.samples.is_empty() {
+        lines.push(format!("  {} used", count(counts.samples, "sample")));
+    }
+    let too_large = format!("longer than {} bytes", Samples::MAX_BYTES);
+    let skipped = [
+        (counts.stale, "stored test", "stale, and left in the corpus"),
+        (counts.damaged, "line", "damaged, and left in the corpus"),
+        (counts.samples_too_large, "sample", &too_large),
+        (
+            counts.samples_unfit,
+            "sample",
+            "no function takes such text or bytes",
+        ),
+    ];
+    for (number, noun, reason) in skipped.into_iter().filter(|it| it.0 > 0) {
+        lines.push(format!("  {} skipped: {reason}", count(number, noun)));
+    }
+    lines
 }
 
 fn files(report: &Report) -> String {

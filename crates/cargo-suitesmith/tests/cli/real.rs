@@ -101,11 +101,12 @@ fn a_killed_run_takes_the_subprocesses_of_its_tests_with_it() {
     use std::process::Stdio;
 
     let workspace = Workspace::new();
-    // The subprocess holds the socket open for as long as it lives.
+    // The subprocess holds the socket open for as long as it lives. It waits a little, since the
+    // keeper learns of a test only just after that has started.
     let test = r#"#[test] fn waits() {
         let socket = std::os::unix::net::UnixStream::connect(env!("SOCKET")).unwrap();
         let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", "echo started; exec sleep 120"]);
+        shell.args(["-c", "sleep 1; echo started; exec sleep 120"]);
         shell.stdout(std::os::fd::OwnedFd::from(socket)).status().unwrap();
     }"#;
     workspace.write("link/library/tests/waits.rs", test);

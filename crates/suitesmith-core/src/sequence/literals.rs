@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::catalogue::Catalogue;
-use super::{Seeds, Value, numbers, text};
+use super::{Seeds, Value, bytes, numbers, text};
 use crate::Rng;
 use crate::api::{Form, TypeId};
 
@@ -14,7 +14,6 @@ const MAX_ITEMS: usize = 100;
 /// How often a type that has samples gets one, when a literal is drawn and when it is varied.
 const DRAW_SAMPLE: f64 = 0.8;
 const VARY_TO_SAMPLE: f64 = 0.2;
-const BYTE: Form = Form::Integer { min: 0, max: 255 };
 
 /// Draws and perturbs the literals of any type that has them.
 #[derive(Clone, Copy)]
@@ -55,19 +54,8 @@ impl Literals<'_> {
             Form::Float { single } => float(numbers::float(self.seeds, rng), single),
             Form::Char => Value::Char(text::character(self.seeds, rng)),
             Form::Text => Value::Text(text::string(self.seeds, rng)),
-            Form::Sequence {
-                element,
-                length: None,
-            } if *self.form(element) == BYTE && rng.random() => {
-                match self
-                    .seeds
-                    .byte_strings
-                    .choose(rng)
-                    .filter(|_| rng.random_bool(0.3))
-                {
-                    Some(known) => bytes(known),
-                    None => bytes(text::string(self.seeds, rng).as_bytes()),
-                }
+            Form::Sequence { .. } if bytes::is_type(&self.catalogue.api, ty) && rng.random() => {
+                bytes::draw(self.seeds, rng)
             }
             Form::Sequence { element, length } => {
                 let length = length.unwrap_or_else(|| match rng.random_bool(0.7) {
@@ -117,6 +105,11 @@ impl Literals<'_> {
                 );
             }
             (_, Value::Text(text)) => *text = text::vary_string(text, self.seeds, rng),
+            (_, Value::Sequence(items))
+                if bytes::is_type(&self.catalogue.api, ty) && rng.random_bool(0.7) =>
+            {
+                *value = bytes::vary(items, self.seeds, rng);
+            }
             (
                 &Form::Sequence {
                     element,
@@ -139,15 +132,6 @@ impl Literals<'_> {
     }
 
     fn resize(self, element: TypeId, items: &Arc<[Value]>, nesting: u32, rng: &mut Rng) -> Value {
-        if *self.form(element) == BYTE && rng.random() {
-            let raw = items.iter().map(|item| match item {
-                Value::Integer(byte) => *byte as u8,
-                _ => 0,
-            });
-            if let Ok(old) = String::from_utf8(raw.collect()) {
-                return bytes(text::vary_string(&old, self.seeds, rng).as_bytes());
-            }
-        }
         let mut items = items.to_vec();
         let at = rng.random_range(0..=items.len());
         match rng.random_range(0..8) {
@@ -168,13 +152,4 @@ pub(super) fn float(number: f64, single: bool) -> Value {
         _ if single => f64::from(number as f32),
         _ => number,
     })
-}
-
-fn bytes(bytes: &[u8]) -> Value {
-    Value::Sequence(
-        bytes
-            .iter()
-            .map(|byte| Value::Integer((*byte).into()))
-            .collect(),
-    )
 }

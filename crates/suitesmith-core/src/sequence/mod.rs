@@ -4,7 +4,9 @@
 //! [`Test::plan`] defines them.
 
 mod builder;
+mod bytes;
 mod catalogue;
+mod fragments;
 mod inputs;
 mod literals;
 mod numbers;

@@ -34,6 +34,11 @@ impl Value {
             Self::Sequence(items) => shorter(items)
                 .map(|items| Self::Sequence(items.into()))
                 .collect(),
+            // The first without fields, where the choice does not matter.
+            Self::Variant(position, fields) if fields.is_empty() => {
+                let mut earlier = (0..*position).map(|it| Self::Variant(it, fields.clone()));
+                Vec::from_iter(earlier.find(|it| it.fits(api, ty)))
+            }
             _ => Vec::new(),
         };
         simpler.retain(|candidate| candidate.fits(api, ty));
@@ -94,7 +99,10 @@ fn characters(character: char) -> impl Iterator<Item = char> {
     let others = ['a', 'A', ' ', 'é']
         .into_iter()
         .filter(move |_| !plain && character != 'é');
-    others.chain(['Σ', '中'].into_iter().filter(move |_| unprintable))
+    let digit = matches!(character, '2'..='9').then_some('1');
+    others
+        .chain(['Σ', '中'].into_iter().filter(move |_| unprintable))
+        .chain(digit)
 }
 
 fn texts(text: &str) -> Vec<Value> {

@@ -6,18 +6,34 @@ use std::sync::Arc;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::{Seeds, numbers};
+use super::{Seeds, fragments, numbers};
 use crate::{Constant, Rng};
 
 /// In bytes. Long enough to pass common length limits, short enough to read in a test.
 const MAX_LENGTH: usize = 160;
 /// A sample that is longer, such as a document, may grow a little at a time, up to this.
-const MAX_DOCUMENT: usize = 1024;
+pub(super) const MAX_DOCUMENT: usize = 1024;
 
 /// One of each UTF-8 length, odd case mappings, a wide and a combining character, odd spaces.
 const UNUSUAL: [char; 16] = [
     'é', 'É', 'ß', 'µ', 'Σ', 'ς', 'İ', 'ǅ', '–', '€', '中', '😀', '\u{301}', '\u{a0}', '\u{2003}',
     '٣',
+];
+
+/// Notations that many languages embed, and that no single edit would stumble on.
+const FORMATS: [&str; 12] = [
+    "2024-02-29",
+    "23:59:58.5",
+    "2024-02-29T23:59:58Z",
+    "2024-02-29T23:59:58.5+01:30",
+    "-1.5e-3",
+    "0x1F",
+    "1.2.3",
+    "10.0.0.1",
+    "fe80::1",
+    "https://a.b/c?d=e#f",
+    "a@b.c",
+    "\\u00e9",
 ];
 
 pub(super) fn character(seeds: &Seeds, rng: &mut Rng) -> char {
@@ -67,7 +83,7 @@ pub(super) fn string(seeds: &Seeds, rng: &mut Rng) -> Arc<str> {
 }
 
 pub(super) fn vary_string(old: &str, seeds: &Seeds, rng: &mut Rng) -> Arc<str> {
-    if rng.random_bool(0.08) {
+    if rng.random_bool(0.03) {
         return string(seeds, rng);
     }
     let limit = match old.len() {
@@ -75,12 +91,63 @@ pub(super) fn vary_string(old: &str, seeds: &Seeds, rng: &mut Rng) -> Arc<str> {
         length => MAX_DOCUMENT.min(length + 8),
     };
     let mut text = old.to_owned();
+    if rng.random_bool(0.06) && old.contains(|it: char| it.is_ascii_digit()) {
+        // An overflow often takes two numbers.
+        if rng.random() {
+            text.extend(seeds.donor(rng).map(|it| &**it));
+        }
+        return bounded(&at_limits(&text, seeds, rng), limit);
+    }
     loop {
-        edit(&mut text, seeds, rng);
-        if rng.random_bool(0.6) {
+        if let Some(hint) = seeds.hints.choose(rng).filter(|_| rng.random_bool(0.3)) {
+            put(
+                &mut text,
+                &spelled(hint, rng.random_bool(0.3)).unwrap_or_default(),
+                rng,
+            );
+        } else if rng.random_bool(0.35) {
+            fragments::edit(&mut text, seeds, rng);
+        } else {
+            edit(&mut text, seeds, rng);
+        }
+        if text.len() > limit || rng.random_bool(0.55) {
             return bounded(&text, limit);
         }
     }
+}
+
+/// The text with most of its numerals at the limit of a type, of a unit or of the code.
+fn at_limits(text: &str, seeds: &Seeds, rng: &mut Rng) -> String {
+    let characters = Vec::from_iter(text.chars());
+    let runs = characters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let limit = |rng: &mut Rng| match rng.random_range(0..10) {
+        0..=2 => Some(u64::MAX.into()),
+        3 => Some((1 << [31, 32, 63][rng.random_range(0..3)]) - 1),
+        4..=6 => Some(1000_i128.pow(rng.random_range(1..=4))),
+        7 | 8 => seeds.integers.choose(rng).copied(),
+        _ => None,
+    };
+    let runs = runs.map(|run| match run[0].is_ascii_digit().then(|| limit(rng)) {
+        Some(Some(number)) => number.to_string(),
+        _ => String::from_iter(run),
+    });
+    runs.collect()
+}
+
+/// Puts a word before, or in place of, a character or a word. A short test often fails at its end.
+fn put(text: &mut String, new: &str, rng: &mut Rng) {
+    let least = if rng.random() {
+        0
+    } else {
+        text.len().saturating_sub(1)
+    };
+    let at = text.floor_char_boundary(rng.random_range(least..=text.len()));
+    let range = match rng.random_range(0..4) {
+        0 => word(text, at),
+        1 => at..text.ceil_char_boundary(at + 1),
+        _ => at..at,
+    };
+    text.replace_range(range, new);
 }
 
 fn edit(text: &mut String, seeds: &Seeds, rng: &mut Rng) {
@@ -180,6 +247,7 @@ fn piece(seeds: &Seeds, rng: &mut Rng) -> String {
     let token = match rng.random_range(0..10) {
         0..=2 => seeds.token(rng).map(|token| token.to_string()),
         3 | 4 => Some(numeral(seeds, rng)),
+        5 if rng.random_bool(0.5) => FORMATS.choose(rng).map(|it| it.to_string()),
         _ => None,
     };
     token.unwrap_or_else(|| character(seeds, rng).to_string())

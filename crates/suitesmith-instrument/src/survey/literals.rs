@@ -16,6 +16,10 @@ const MAX_BYTES: usize = 1024;
 pub(crate) struct Pool {
     constants: Vec<Constant>,
     seen: BTreeSet<String>,
+    /// The file that is being read.
+    pub(super) file: u32,
+    /// Each time that a literal occurs, with its file and line.
+    pub placed: Vec<((u32, u32), Constant)>,
 }
 
 impl Pool {
@@ -67,7 +71,17 @@ impl Pool {
             _ => None,
         };
         if let Some(constant) = constant {
+            let line = literal.span().start().line as u32;
+            self.placed.push(((self.file, line), constant.clone()));
             self.add(constant);
+        }
+    }
+
+    /// Adds a text, unless it is likely to be the path of an item.
+    fn snippet(&mut self, text: &str) {
+        let is_of_path = |it: char| it.is_alphanumeric() || it == '_';
+        if !text.trim().split("::").flat_map(str::chars).all(is_of_path) {
+            self.add(Constant::Text(text.into()));
         }
     }
 
@@ -105,8 +119,11 @@ impl Pool {
 #[derive(Default)]
 pub(crate) struct Examples {
     pool: Pool,
+    /// The code spans and blocks that may be of another language than Rust.
+    pub snippets: Pool,
     /// The code block so far, inside one.
     block: Option<String>,
+    is_rust: bool,
 }
 
 impl Examples {
@@ -120,15 +137,24 @@ impl Examples {
                 .iter()
                 .any(|fence| line.trim_start().starts_with(fence));
             match (&mut self.block, is_fence) {
-                (None, true) => self.block = Some(String::new()),
+                (None, true) => {
+                    self.block = Some(String::new());
+                    self.is_rust = is_rust(line.trim().trim_start_matches(['`', '~']));
+                }
                 (Some(block), true) => {
                     self.pool.tokens(block.parse().unwrap_or_default());
+                    if !self.is_rust {
+                        let texts = [block.as_str()].into_iter().chain(block.lines());
+                        texts.for_each(|it| self.snippets.snippet(it));
+                    }
                     self.block = None;
                 }
                 (Some(block), false) => {
                     *block += &format!("{}\n", line.strip_prefix(' ').unwrap_or(line))
                 }
                 (None, false) => {
+                    let spans = line.split('`').skip(1).step_by(2);
+                    spans.for_each(|it| self.snippets.snippet(it));
                     let value = listed_value(line).map(proc_macro2::Literal::string);
                     self.pool
                         .tokens(value.into_iter().map(TokenTree::from).collect());
@@ -136,6 +162,22 @@ impl Examples {
             }
         }
     }
+}
+
+/// Whether a code block's first line leaves it to be Rust, as rustdoc has it.
+fn is_rust(info: &str) -> bool {
+    const ATTRIBUTES: [&str; 6] = [
+        "rust",
+        "ignore",
+        "no_run",
+        "should_panic",
+        "compile_fail",
+        "edition",
+    ];
+    info.is_empty()
+        || ATTRIBUTES
+            .iter()
+            .any(|it| info.trim_start().starts_with(it))
 }
 
 /// The item of a list that is one span of code, as example values are often given.

@@ -54,7 +54,8 @@ impl<'a> Survey<'a> {
         }
     }
 
-    pub(crate) fn add(&mut self, path: &str, file: &syn::File) {
+    pub(crate) fn add(&mut self, index: usize, path: &str, file: &syn::File) {
+        self.constants.file = index as u32;
         self.names.start_file(path);
         for token in leaves(file.to_token_stream()) {
             if let TokenTree::Ident(word) = token {

@@ -127,7 +127,7 @@ impl Builder {
         overlay: Overlay,
         home: Option<PathBuf>,
     ) -> Result<Swap, Error> {
-        let runtime = tools::runtime(&self.package, survey)?;
+        let runtime = tools::runtime(&self.package, survey, flavour.is_searched())?;
         Ok(Swap::new(flavour, overlay, runtime, home))
     }
 

@@ -49,17 +49,22 @@ impl Flavour {
         ["dev", "test"].map(|it| format!("profile.{it}.package.\"{name}\".codegen-units={units}"))
     }
 
+    /// Whether a worker calls it, and not the package's own tests.
+    pub(super) fn is_searched(self) -> bool {
+        !matches!(self, Self::Probes | Self::Mutants | Self::Unprobed)
+    }
+
     fn flags(self) -> &'static [&'static str] {
-        match self {
-            Self::Probes | Self::Mutants | Self::Unprobed => &[],
-            // A search wants every check, and backtraces that name lines.
-            _ => &[
-                "-Cdebug-assertions=on",
-                "-Coverflow-checks=on",
-                "-Cdebuginfo=line-tables-only",
-                "-Cstrip=none",
-            ],
+        if !self.is_searched() {
+            return &[];
         }
+        // A search wants every check, and backtraces that name lines.
+        &[
+            "-Cdebug-assertions=on",
+            "-Coverflow-checks=on",
+            "-Cdebuginfo=line-tables-only",
+            "-Cstrip=none",
+        ]
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use suitesmith_runtime::{SOURCES, STANDALONE_CFGS};
+use suitesmith_runtime::{INLINE_CFG, SOURCES, STANDALONE_CFGS};
 
 use super::orders::{RUNNER, RUNTIME, RUSTDOC};
 use super::spare::STAND_IN;
@@ -54,12 +54,16 @@ impl Shim {
 }
 
 /// The rlib of the runtime, for the compiler and the target that the survey saw.
-pub(super) fn runtime(package: &Package, survey: &Survey) -> Result<PathBuf, Error> {
+pub(super) fn runtime(
+    package: &Package,
+    survey: &Survey,
+    is_inline: bool,
+) -> Result<PathBuf, Error> {
     const WHAT: &str = "the runtime";
     let mut question = Command::new(&survey.rustc);
     question.current_dir(package.root()).arg("-vV");
     let version = question.output().doing("run", &survey.rustc)?.stdout;
-    let key = format!("{} {:?}", version.escape_ascii(), survey.target);
+    let key = format!("{} {:?} {is_inline}", version.escape_ascii(), survey.target);
     let folder = build_once(package, "runtime", &key, SOURCES, |folder| {
         let stable = || {
             let mut command = compiler(package, &survey.rustc, &folder.join("src/lib.rs"));
@@ -70,6 +74,7 @@ pub(super) fn runtime(package: &Package, survey: &Survey) -> Result<PathBuf, Err
                 RUNTIME,
             ]);
             command.args(survey.target.iter().flat_map(|it| ["--target", it]));
+            command.args(is_inline.then(|| format!("--cfg={INLINE_CFG}")));
             command.arg("--out-dir").arg(folder);
             command
         };

@@ -37,6 +37,10 @@ impl Failures {
         }
     }
 
+    pub fn tests(&self) -> impl Iterator<Item = &Test> {
+        self.0.values().map(|(test, _)| test)
+    }
+
     pub fn take(&mut self) -> Vec<(Test, Run)> {
         std::mem::take(&mut self.0).into_values().collect()
     }

@@ -11,4 +11,6 @@ mod workers;
 
 pub use attempts::Attempt;
 pub use obstacles::Obstacle;
+pub(crate) use throttle::Throttle;
 pub use workers::Workers;
+pub(crate) use workers::judge;

@@ -38,7 +38,8 @@ struct Record {
     last_failure: Option<End>,
 }
 
-pub(super) struct Throttle {
+#[derive(Clone)]
+pub(crate) struct Throttle {
     operations: Vec<Record>,
     weighed: u64,
 }
@@ -120,6 +121,16 @@ impl Throttle {
                 self.operations[earlier as usize].size_waste += waste;
                 seeds.limit_sizes(earlier);
             }
+        }
+    }
+
+    /// Counts so many tests that have wasted nothing, and their calls.
+    pub fn credit(&mut self, tests: u64, calls: &[OperationId]) {
+        self.weighed += tests;
+        for operation in calls {
+            let record = &mut self.operations[*operation as usize];
+            record.calls += 1;
+            record.ran = true;
         }
     }
 

@@ -36,7 +36,7 @@ pub struct Workers<'a> {
     /// For second opinions, from processes that seem to run on another machine at another time.
     witness_pool: Pool<'a>,
     sequences: Sequences,
-    pub(super) throttle: Throttle,
+    pub(crate) throttle: Throttle,
     channels: Channels,
     seeding: Option<DynamicSeeding<'a>>,
     executed: u64,
@@ -57,6 +57,9 @@ impl<'a> Workers<'a> {
                 }
                 for example in program.examples() {
                     seeds.add_example(example);
+                }
+                for snippet in program.snippets() {
+                    seeds.add_snippet(snippet);
                 }
                 for document in &subject.model.library.surroundings.texts {
                     seeds.add_example(&Constant::Text(document.clone()));
@@ -156,21 +159,38 @@ impl<'a> Workers<'a> {
 
     /// Runs jobs on the original code, and notes their failures.
     pub(crate) fn run(&mut self, jobs: &[Job<'_>], channels: Channels) -> Result<Vec<Run>, Error> {
-        self.executed += jobs.len() as u64;
         let mut runs = self.pool.run(jobs, channels)?;
         for (job, run) in jobs.iter().zip(&mut runs) {
-            run.trace.ending = match oracle::verdict(self.subject, job.test, run) {
-                Verdict::Passed => Ending::Completed,
-                Verdict::ExpectedPanic => Ending::Panicked,
-                Verdict::Unfit => Ending::Failed,
-                Verdict::Failed(_) => {
-                    self.failures.note(self.subject, job.test, run);
-                    Ending::Failed
-                }
-            };
+            judge(self.subject, job.test, run);
             calls::add_to_trace(self.subject, job.test, run);
+            self.note(job.test, run);
         }
         Ok(runs)
+    }
+
+    /// Counts a run that has been [judged](judge), and keeps its failure.
+    pub(crate) fn note(&mut self, test: &Test, run: &Run) {
+        self.executed += 1;
+        if run.trace.ending == Ending::Failed {
+            self.failures.note(self.subject, test, run);
+        }
+    }
+
+    /// Learns from runs what is costly, and which values are worth trying.
+    pub(crate) fn learn<'t>(&mut self, runs: impl IntoIterator<Item = (&'t Test, &'t Run)>) {
+        self.sequences.with_seeds(|seeds| {
+            for (test, run) in runs {
+                self.throttle.weigh(test, run, seeds);
+                if let Some(seeding) = &mut self.seeding {
+                    seeding.learn(test, run, seeds);
+                }
+            }
+        });
+    }
+
+    /// See [`Self::set_deadline`].
+    pub(crate) fn deadline(&self) -> Option<Instant> {
+        self.pool.deadline
     }
 
     /// Runs what a search has made, but for what is known to be too costly, and learns from it.
@@ -193,22 +213,31 @@ impl<'a> Workers<'a> {
         let mut refused = Run::default();
         refused.trace.ending = Ending::Failed;
         let mut runs = vec![refused; jobs.len()];
-        self.sequences.with_seeds(|seeds| {
-            for (position, run) in allowed.into_iter().zip(done) {
-                self.throttle.weigh(jobs[position].test, &run, seeds);
-                if let Some(seeding) = &mut self.seeding {
-                    seeding.learn(jobs[position].test, &run, seeds);
-                }
-                runs[position] = run;
-            }
-        });
+        self.learn(chosen.iter().map(|it| it.test).zip(&done));
+        for (position, run) in allowed.into_iter().zip(done) {
+            runs[position] = run;
+        }
         Ok(runs)
+    }
+
+    /// The tests that [`Self::take_failures`] would give.
+    pub(crate) fn failing_tests(&self) -> impl Iterator<Item = &Test> {
+        self.failures.tests()
     }
 
     /// The smallest test for each way in which tests have failed since the last call.
     pub(crate) fn take_failures(&mut self) -> Vec<(Test, Run)> {
         self.failures.take()
     }
+}
+
+/// Has the oracles say how the run ended.
+pub(crate) fn judge(subject: &Subject, test: &Test, run: &mut Run) {
+    run.trace.ending = match oracle::verdict(subject, test, run) {
+        Verdict::Passed => Ending::Completed,
+        Verdict::ExpectedPanic => Ending::Panicked,
+        Verdict::Unfit | Verdict::Failed(_) => Ending::Failed,
+    };
 }
 
 impl Executor<Test> for Workers<'_> {

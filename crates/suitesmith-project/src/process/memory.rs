@@ -14,12 +14,7 @@ impl PeakMemory {
     /// Resets the process's high-water mark, or returns `None` where that cannot be done.
     pub fn start() -> Option<Self> {
         // Memory that earlier work has freed would be used again without showing.
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        #[allow(unsafe_code)]
-        // SAFETY: it takes no pointer, and gives back only pages that are free.
-        unsafe {
-            libc::malloc_trim(0);
-        }
+        release_free_memory();
         fs::write("/proc/self/clear_refs", "5").ok()?;
         high_water_mark().map(|start| Self { start })
     }
@@ -27,6 +22,16 @@ impl PeakMemory {
     /// How many bytes the peak since then lies above the start.
     pub fn bytes(self) -> Option<u64> {
         Some(high_water_mark()?.saturating_sub(self.start))
+    }
+}
+
+/// Gives the allocator's free pages back to the system.
+pub(crate) fn release_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[allow(unsafe_code)]
+    // SAFETY: it takes no pointer, and gives back only pages that are free.
+    unsafe {
+        libc::malloc_trim(0);
     }
 }
 

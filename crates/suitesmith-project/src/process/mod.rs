@@ -15,6 +15,7 @@ pub(crate) use confinement::Confinement;
 pub(crate) use group::{Group, tie};
 pub(crate) use keeper::Keeper;
 pub use memory::PeakMemory;
+pub(crate) use memory::release_free_memory;
 pub(crate) use sandbox::Sandbox;
 
 /// Whether seccomp has ended the process.

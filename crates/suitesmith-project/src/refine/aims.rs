@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use suitesmith_core::sites::{MutantId, SiteKind, SiteTable};
 use suitesmith_core::trace::Trace;
 use suitesmith_core::{Criterion, Evaluation};
+use suitesmith_runtime::record::Channels;
 
 use crate::case::Requirement;
 
@@ -12,13 +13,30 @@ use crate::case::Requirement;
 #[derive(Default)]
 pub struct Aims {
     criteria: Vec<Box<dyn Criterion>>,
+    /// Whether any of them needs more of a trace than its hits and calls.
+    needs_measures: bool,
     met: BTreeSet<Requirement>,
 }
 
 impl Aims {
     /// The suite is to keep every goal of this criterion that its tests can cover.
     pub fn add_criterion(&mut self, criterion: Box<dyn Criterion>) {
+        self.needs_measures = true;
+        self.add_plain_criterion(criterion);
+    }
+
+    /// The same for one that reads only hits and direct calls, which cost far less to record.
+    #[doc(hidden)]
+    pub fn add_plain_criterion(&mut self, criterion: Box<dyn Criterion>) {
         self.criteria.push(criterion);
+    }
+
+    /// Those of the search's channels that tell whether a test meets a requirement.
+    pub(super) fn channels(&self, of_search: Channels) -> Channels {
+        match self.needs_measures {
+            true => of_search,
+            false => Channels::HITS | Channels::DIRECT,
+        }
     }
 
     /// Says that other tests cover what this trace does, so that no test is written for it.

@@ -87,8 +87,13 @@ impl<'w, 'a> Analyser<'w, 'a> {
 
     fn observed(&mut self, test: Test, run: Run) -> Option<ObservedTest> {
         let mut observed = ObservedTest::new(self.subject, test, run)?;
-        observed.covers = self.aims.covered(self.subject.table(), &observed.run.trace);
+        self.complete(&mut observed);
         Some(observed)
+    }
+
+    fn complete(&mut self, observed: &mut ObservedTest) {
+        observed.forget(self.observers.needless_texts(&observed.test));
+        observed.covers = self.aims.covered(self.subject.table(), &observed.run.trace);
     }
 
     /// Runs each test as it is, with no further observer.
@@ -143,14 +148,17 @@ impl<'w, 'a> Analyser<'w, 'a> {
             });
         }
         for observed in observed_tests.iter_mut().flatten() {
-            observed.covers = self.aims.covered(self.subject.table(), &observed.run.trace);
+            self.complete(observed);
         }
         Ok(observed_tests)
     }
 
     /// The run of each test that meets its requirements.
     pub fn check(&mut self, wanted: &[(&Test, &[Requirement])]) -> Result<Vec<Option<Run>>, Error> {
-        let runs = self.run(wanted.iter().map(|(test, _)| *test), Channels::NONE)?;
+        let jobs = Vec::from_iter(wanted.iter().map(|(test, _)| Job::new(test)));
+        let runs = self
+            .workers
+            .run(&jobs, self.aims.channels(self.workers.channels()))?;
         let mut verdicts = vec![None; wanted.len()];
         let (mut killers, mut owners) = (Vec::new(), Vec::new());
         for (position, ((test, requirements), run)) in wanted.iter().zip(runs).enumerate() {

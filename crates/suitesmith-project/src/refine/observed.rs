@@ -13,6 +13,8 @@ use crate::subject::Subject;
 
 /// How many times dearer a test is for each module that it must stand in.
 const PRIVATE: usize = 8;
+/// What it costs to call the same function again. Two tests mostly read better.
+const REPEAT: usize = 64;
 
 #[derive(Debug, Clone)]
 pub(crate) struct ObservedTest {
@@ -114,7 +116,18 @@ impl ObservedTest {
             Statement::Apply(..) => 16,
         };
         let own = 16 + self.test.numbered().map(cost).sum::<usize>() + self.run.fuel as usize / 200;
-        own * (1 + PRIVATE * self.depth)
+        (own + REPEAT * self.repeats()) * (1 + PRIVATE * self.depth)
+    }
+
+    /// How often it has made its last call before.
+    fn repeats(&self) -> usize {
+        let own = self
+            .test
+            .numbered()
+            .filter(|(it, _)| !self.observers.contains(*it));
+        let mut calls = Vec::from_iter(own.filter_map(|(_, it)| it.operation()));
+        let last = calls.pop();
+        calls.into_iter().filter(|it| Some(*it) == last).count()
     }
 
     /// The text that `#[should_panic]` looks for, if the test panics.

@@ -1,6 +1,6 @@
 //! Statements that bring a test's results and final state into sight.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use suitesmith_core::api::{OperationId, TypeId};
 use suitesmith_core::sequence::{Access, Statement, Test, Variable, Variables};
@@ -14,6 +14,8 @@ use crate::syntax::Head;
 /// How many ways to look at one value, at each step away from the test's own statements.
 const BREADTH: [usize; 4] = [10, 10, 3, 2];
 const MAX_STATEMENTS: usize = 80;
+/// A type with so many telling observers has no need of its `Debug` text.
+const ENOUGH: usize = 4;
 
 pub(super) struct Observers<'a> {
     subject: &'a Subject,
@@ -21,6 +23,8 @@ pub(super) struct Observers<'a> {
     observers: BTreeMap<TypeId, Vec<OperationId>>,
     /// What takes a value apart or shows it again, by its type.
     helpers: BTreeMap<TypeId, Vec<(Role, OperationId)>>,
+    /// The `Debug` texts of types that have enough else to show.
+    needless: BTreeSet<OperationId>,
 }
 
 /// A test, and for each statement how many observers lead to it.
@@ -68,6 +72,7 @@ impl<'a> Observers<'a> {
             subject,
             observers: BTreeMap::new(),
             helpers: BTreeMap::new(),
+            needless: BTreeSet::new(),
         };
         for (id, operation) in (0..).zip(&subject.model.operations) {
             let [parameter] = operation.core.parameters[..] else {
@@ -96,12 +101,26 @@ impl<'a> Observers<'a> {
             subject.model.has_form(&subject.call(id).output)
                 || result.is_some_and(|it| this.helper(it, Role::Collect).is_some())
         };
-        let mut observers = this.observers.clone();
+        let is_debug = |id: &OperationId| subject.call(*id).observer == Some(Observer::Debug);
+        let (mut observers, mut needless) = (this.observers.clone(), BTreeSet::new());
         for ids in observers.values_mut() {
+            let better = ids.iter().filter(|it| is_telling(**it) && !is_debug(it));
+            if better.count() >= ENOUGH {
+                needless.extend(ids.extract_if(.., |it| is_debug(it)));
+            }
             ids.sort_by_key(|id| (!is_telling(*id), subject.call(*id).observer));
         }
         this.observers = observers;
+        this.needless = needless;
         this
+    }
+
+    /// The statements that a search has added, and whose `Debug` text is not to be asserted.
+    pub fn needless_texts(&self, test: &Test) -> Variables {
+        let is_needless =
+            |it: &Statement| it.operation().is_some_and(|id| self.needless.contains(&id));
+        let texts = test.numbered().filter(|(_, it)| is_needless(it));
+        texts.map(|(variable, _)| variable).collect()
     }
 
     /// Adds this observer to no more tests.

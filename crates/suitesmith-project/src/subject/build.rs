@@ -16,6 +16,7 @@ use crate::files::lock;
 use crate::library::Reach;
 use crate::model::Model;
 use crate::parallel;
+use crate::process::release_free_memory;
 use crate::scratch::Scratch;
 use crate::syntax::Head;
 use crate::worker::{self, Launcher, Machine};
@@ -72,6 +73,8 @@ impl Subject {
         skipped.extend(skipped::hidden_from_rustdoc(
             &probed.instrumented.sources.files,
         ));
+        // The syntax trees of a large crate would else slow down the fork of each worker.
+        release_free_memory();
         let calls = model.operations.iter().map(|it| &it.call);
         Ok(Self {
             package: package.clone(),

@@ -1,6 +1,7 @@
 //! Spreads jobs over workers, and replaces those that die.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 use std::time::Instant;
 
 use suitesmith_core::api::{Api, OperationId};
@@ -16,7 +17,7 @@ use crate::run::{End, Job, Run};
 /// Fewer tests than this are not worth waking another worker for. More than the most would be
 /// costly to run again after a crash.
 const LEAST_SHARE: usize = 12;
-const MOST_SHARE: usize = 64;
+const MOST_SHARE: usize = 128;
 /// After this many timeouts in one batch, the batch's other calls of that operation are not tried.
 const TIMEOUTS: u32 = 2;
 const IDLE_DEATHS: u32 = 8;
@@ -29,6 +30,8 @@ pub(crate) struct Pool<'a> {
     pub skew: u64,
     /// Past this, one timeout gives up the rest of its batch.
     pub deadline: Option<Instant>,
+    /// What is known of each site, if a test that shows nothing more is to send no hits back.
+    pub sieve: Arc<[u8]>,
     setup: Setup,
     request: Vec<u8>,
     encoded: Vec<u8>,
@@ -54,6 +57,7 @@ impl<'a> Pool<'a> {
             workers,
             skew: 0,
             deadline: None,
+            sieve: Arc::default(),
             setup: Setup::default(),
             request: Vec::new(),
             encoded: Vec::new(),
@@ -120,6 +124,7 @@ impl<'a> Pool<'a> {
         wire::begin(&mut self.request);
         self.request.number(channels.bits().into());
         self.request.number(self.skew);
+        self.request.bytes(&self.sieve);
         let mut share: Vec<usize> = batch
             .waiting
             .drain(..size.min(batch.waiting.len()))

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use heck::ToSnakeCase;
 use regex::Regex;
-use suitesmith_core::sites::{Operator, SiteKind};
+use suitesmith_core::sites::{Mutant, Operator, SiteKind};
 
 use crate::case::{Requirement, TestCase};
 use crate::library::is_keyword;
@@ -28,11 +28,14 @@ static WORD: LazyLock<Option<Regex>> = LazyLock::new(|| {
 /// The last branch that only it takes, or else a limit or a step that only it checks.
 pub(super) fn of(subject: &Subject, case: &TestCase) -> Option<String> {
     let table = subject.table();
+    let rank = |requirement: &&Requirement| match **requirement {
+        Requirement::Kill(it) => u8::from(is_limit(&table.mutants[it as usize])),
+        _ => 2,
+    };
     let words = |requirement: &Requirement| match *requirement {
-        Requirement::Branch(site, outcome) => Some((
-            2,
-            branch(subject.text_at(table.sites[site as usize].span)?, outcome)?,
-        )),
+        Requirement::Branch(site, outcome) => {
+            branch(subject.text_at(table.sites[site as usize].span)?, outcome)
+        }
         Requirement::Kill(mutant) => {
             let mutant = &table.mutants[mutant as usize];
             let site = table
@@ -40,19 +43,21 @@ pub(super) fn of(subject: &Subject, case: &TestCase) -> Option<String> {
                 .get(mutant.site as usize)
                 .filter(|it| it.kind != SiteKind::Entry)?;
             let name = *names(subject.text_at(site.span)?).first()?;
-            Some(match mutant.operator {
-                Operator::ConditionalsBoundary => (1, format!("with_{name}_at_limit")),
-                _ => (0, format!("checking_{name}")),
+            Some(match is_limit(mutant) {
+                true => format!("with_{name}_at_limit"),
+                false => format!("checking_{name}"),
             })
         }
         _ => None,
     };
-    let best = case
-        .requirements
-        .iter()
-        .filter_map(words)
-        .max_by_key(|(rank, _)| *rank);
-    best.map(|(_, words)| words.to_snake_case())
+    let mut requirements = Vec::from_iter(&case.requirements);
+    requirements.sort_by_key(rank);
+    let best = requirements.into_iter().rev().find_map(words);
+    best.map(|it| it.to_snake_case())
+}
+
+fn is_limit(mutant: &Mutant) -> bool {
+    mutant.operator == Operator::ConditionalsBoundary
 }
 
 fn branch(condition: &str, outcome: bool) -> Option<String> {

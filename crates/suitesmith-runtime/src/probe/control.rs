@@ -6,11 +6,14 @@ use std::{panic, thread};
 
 use crate::record::cells::Slot;
 use crate::record::memory::{Header, Memory};
-use crate::record::{Channels, OutOfFuel, routes, with};
+use crate::record::{Channels, OutOfFuel, flags, routes, with};
 
 probes! {
     /// The entry of a function that has `sites` sites, with the routes between them.
-    fn enter(site: u64, sites: u32, routes: &[u8]) {
+    fn enter(site: u64, sites: u32, routes: &[u8]) flagging {
+        flags::raise(site, false);
+        burn_quickly();
+    } else {
         with(|memory| {
             let header = memory.header;
             if header.awaits_entry.get() != 0 && let Some((index, _)) = memory.slot(site) {
@@ -25,24 +28,33 @@ probes! {
     }
 
     /// The start of what a macro's rule expands to.
-    fn expand(site: u64, routes: &[u8]) {
+    fn expand(site: u64, routes: &[u8]) flagging {
+        flags::raise(site, false);
+    } else {
         with(|memory| start(memory, site, routes));
     }
 
     /// A statement.
-    fn hit(site: u64) {
+    fn hit(site: u64) flagging {
+        flags::raise(site, false);
+    } else {
         with(|memory| {
             reach(memory, site, 0b11);
         });
     }
 
     /// One run of a loop or closure body.
-    fn tick() {
+    fn tick() flagging {
+        burn_quickly();
+    } else {
         with(|memory| burn(memory.header));
     }
 
     /// A condition that came out as `value`.
-    fn condition(site: u64, value: bool) -> bool, or value => {
+    fn condition(site: u64, value: bool) -> bool, or value => flagging {
+        flags::raise(site, value);
+        value
+    } else {
         with(|memory| {
             take(memory, site, value);
         });
@@ -50,7 +62,14 @@ probes! {
     }
 
     /// The patterns from `first` up to `site` failed. That of `site` matched, if it is `probed`.
-    fn arm(first: u64, site: u64, probed: bool) {
+    fn arm(first: u64, site: u64, probed: bool) flagging {
+        if first < site {
+            flag_failures(first, site);
+        }
+        if probed {
+            flags::raise(site, true);
+        }
+    } else {
         with(|memory| {
             for failed in first..site {
                 take(memory, failed, false);
@@ -93,7 +112,7 @@ fn start(memory: Memory, site: u64, routes: &[u8]) {
 #[inline(always)]
 pub(super) fn take<'a>(memory: Memory<'a>, site: u64, outcome: bool) -> Option<&'a Slot> {
     let (index, slot) = reach(memory, site, 1 << u8::from(outcome))?;
-    slot.taken[usize::from(outcome)].set(1);
+    slot.take(outcome);
     if memory.channels().intersects(routes::CHANNELS) {
         routes::follow(index, outcome);
     }
@@ -106,6 +125,23 @@ fn burn(header: &Header) {
         header.fuel_used.increment();
     } else {
         run_dry(header);
+    }
+}
+
+#[inline(never)]
+fn flag_failures(first: u64, end: u64) {
+    (first..end).for_each(|site| flags::raise(site, false));
+}
+
+#[inline(always)]
+fn burn_quickly() {
+    #[cold]
+    #[inline(never)]
+    fn give_up() {
+        with(|memory| run_dry(memory.header));
+    }
+    if !flags::burn() {
+        give_up();
     }
 }
 

@@ -9,7 +9,7 @@ use super::view::{Value, View};
 use crate::record::cells::Slot;
 use crate::record::memory::Memory;
 use crate::record::operands::{MAX_BYTES, Pairs};
-use crate::record::{Channels, Operand, with};
+use crate::record::{Channels, Operand, flags, with};
 
 const MEASURES: Channels =
     Channels::from_bits(Channels::DISTANCES.bits() | Channels::OPERANDS.bits());
@@ -18,7 +18,10 @@ const MAX_SUBJECT: usize = 1024;
 
 probes! {
     /// A comparison that came out as `value`.
-    fn compare(site: u64, relation: u8, value: bool, left: &dyn Value, right: &dyn Value) -> bool, or value => {
+    fn compare(site: u64, relation: u8, value: bool, left: &dyn Value, right: &dyn Value) -> bool, or value => flagging {
+        flags::raise(site, value);
+        value
+    } else {
         with(|memory| {
             let slot = take(memory, site, value)?;
             let wants = Wants::of(memory, slot, !value)?;
@@ -38,7 +41,7 @@ probes! {
     /// greatest value that its pattern accepts. See `scale` for `position`.
     fn ranges(value: &dyn Value, position: [u8; 2], patterns: &[(u64, i128, i128)]) {
         with(|memory| {
-            memory.channels().intersects(MEASURES).then_some(())?;
+            patterns.iter().any(|it| is_wanted(memory, it.0)).then_some(())?;
             let view = View::of(value);
             let number = view.integer()?;
             for &(site, least, greatest) in patterns {
@@ -58,7 +61,7 @@ probes! {
     /// As `ranges`, for patterns that are strings or byte strings.
     fn words(value: &dyn Value, position: [u8; 2], patterns: &[(u64, &[u8])]) {
         with(|memory| {
-            memory.channels().intersects(MEASURES).then_some(())?;
+            patterns.iter().any(|it| is_wanted(memory, it.0)).then_some(())?;
             let view = View::of(value);
             for &(site, word) in patterns {
                 let word = match view {
@@ -76,7 +79,7 @@ probes! {
     /// A check that `subject` has `part` at its start (`^`), its end (`$`) or anywhere (`*`).
     fn contains(site: u64, place: u8, subject: &dyn Value, part: &dyn Value) {
         with(|memory| {
-            memory.channels().intersects(MEASURES).then_some(())?;
+            is_wanted(memory, site).then_some(())?;
             let (subject, part) = (View::of(subject), View::of(part));
             (subject.length().max(part.length()) <= Some(MAX_SUBJECT)).then_some(())?;
             approach(memory, site, || distance::to_containing(place, subject, part), |slot| {
@@ -99,15 +102,26 @@ struct Wants {
 }
 
 impl Wants {
-    /// Nothing is measured for an outcome that this test has taken already.
+    /// Nothing is measured for an outcome that is settled, and no distance to one that this test has taken.
     #[inline(always)]
     fn of(memory: Memory, slot: &Slot, outcome: bool) -> Option<Self> {
+        if slot.is_settled(outcome) {
+            return None;
+        }
         let channels = memory.channels();
-        let distance =
-            channels.contains(Channels::DISTANCES) && slot.taken[usize::from(outcome)].get() == 0;
+        let distance = channels.contains(Channels::DISTANCES) && !slot.has_taken(outcome);
         let operands = channels.contains(Channels::OPERANDS) && Pairs::has_room_for(slot);
         (distance || operands).then_some(Self { distance, operands })
     }
+}
+
+/// Whether the true outcome is worth a look at any value.
+#[inline(always)]
+fn is_wanted(memory: Memory, site: u64) -> bool {
+    memory.channels().intersects(MEASURES)
+        && memory
+            .slot(site)
+            .is_some_and(|(_, slot)| Wants::of(memory, slot, true).is_some())
 }
 
 /// Records a distance to the true outcome, and lets `sample` offer operands if it is above 0.

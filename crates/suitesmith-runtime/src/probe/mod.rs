@@ -3,27 +3,52 @@
 //! Probes take operands as `&dyn Value`, so they put no bounds on the code under test and add
 //! little to its build. None of them runs any of that code.
 
-/// Defines functions that, given the unstable `const_eval_select`, are also `const`: at compile
-/// time they give the value after `or` and record nothing.
+/// Defines probes. While the [flags](crate::record::flags) are on, one does only what stands
+/// after `flagging`.
+///
+/// Given the unstable `const_eval_select` they are also `const`: at compile time they give the
+/// value after `or` and record nothing.
 macro_rules! probes {
     ($(
         $(#[$attribute:meta])*
-        fn $name:ident($($argument:ident: $type:ty),* $(,)?) $(-> $output:ty, or $idle:expr =>)? $body:block
+        fn $name:ident($($argument:ident: $type:ty),* $(,)?) $(-> $output:ty, or $idle:expr =>)?
+        $(flagging $quick:block else)? $body:block
     )*) => {$(
+        mod $name {
+            #[allow(unused_imports)]
+            use super::*;
+
+            #[cfg_attr(suitesmith_inline, inline(never))]
+            #[cfg_attr(not(suitesmith_inline), inline(always))]
+            fn record($($argument: $type),*) $(-> $output)? $body
+
+            #[inline(always)]
+            pub(super) fn at_run_time($($argument: $type),*) $(-> $output)? {
+                if !crate::record::flags::are_on() {
+                    return record($($argument),*);
+                }
+                $(return $quick;)?
+                #[allow(unreachable_code)]
+                { $($idle)? }
+            }
+        }
+
         $(#[$attribute])*
         #[cfg(not(suitesmith_const))]
-        #[inline(never)]
-        pub fn $name($($argument: $type),*) $(-> $output)? $body
+        #[cfg_attr(suitesmith_inline, inline(always))]
+        #[cfg_attr(not(suitesmith_inline), inline(never))]
+        pub fn $name($($argument: $type),*) $(-> $output)? {
+            $name::at_run_time($($argument),*)
+        }
 
         $(#[$attribute])*
         #[cfg(suitesmith_const)]
-        #[inline(never)]
+        #[cfg_attr(suitesmith_inline, inline(always))]
+        #[cfg_attr(not(suitesmith_inline), inline(never))]
         pub const fn $name($($argument: $type),*) $(-> $output)? {
             #[allow(unused_variables)]
             const fn at_compile_time($($argument: $type),*) $(-> $output)? { $($idle)? }
-            #[inline(always)]
-            fn at_run_time($($argument: $type),*) $(-> $output)? $body
-            core::intrinsics::const_eval_select(($($argument,)*), at_compile_time, at_run_time)
+            core::intrinsics::const_eval_select(($($argument,)*), at_compile_time, $name::at_run_time)
         }
     )*};
 }

@@ -10,21 +10,27 @@ use std::cmp::Ordering;
 use super::distance::{self, missed};
 use super::view::{Value, View};
 use crate::record::memory::Memory;
-use crate::record::{Channels, with};
+use crate::record::{Channels, flags, with};
 
 probes! {
     /// Whether a mutant is active. To reach it counts as infection.
-    fn mutated(mutant: u32) -> bool, or false => {
+    fn mutated(mutant: u32) -> bool, or false => flagging {
+        flags::mutant() == mutant + 1
+    } else {
         switch(mutant, b"??", || (), |(), _| 0.0) != 0
     }
 
     /// The switch of a negation, which does nothing to an integer 0.
-    fn negation(mutant: u32, operand: &dyn Value) -> bool, or false => {
+    fn negation(mutant: u32, operand: &dyn Value) -> bool, or false => flagging {
+        flags::mutant() == mutant + 1
+    } else {
         switch(mutant, b"??", || View::of(operand), |view, _| f64::from(matches!(view, View::Integer(0)))) != 0
     }
 
     /// The switch of a comparison.
-    fn relation(first: u32, operators: &[u8], left: &dyn Value, right: &dyn Value) -> u32, or 0 => {
+    fn relation(first: u32, operators: &[u8], left: &dyn Value, right: &dyn Value) -> u32, or 0 => flagging {
+        choice(flags::mutant(), first, operators)
+    } else {
         let look = || distance::numbers(View::of(left), View::of(right));
         switch(first, operators, look, |seen, mutant| match seen {
             Some((Some(order), gap)) => to_disagreeing(operators[0], mutant, order, gap),
@@ -33,7 +39,9 @@ probes! {
     }
 
     /// The switch of an arithmetic or bit operator. Shifts are `<` and `>`.
-    fn arithmetic(first: u32, operators: &[u8], left: &dyn Value, right: &dyn Value) -> u32, or 0 => {
+    fn arithmetic(first: u32, operators: &[u8], left: &dyn Value, right: &dyn Value) -> u32, or 0 => flagging {
+        choice(flags::mutant(), first, operators)
+    } else {
         switch(first, operators, || (View::of(left), View::of(right)), |(left, right), mutant| {
             let original = result(operators[0], left, right);
             f64::from(original.is_some() && original == result(mutant, left, right))
@@ -52,11 +60,20 @@ fn switch<T: Copy>(
         if memory.channels().contains(Channels::INFECTIONS) {
             infect(memory, first, operators, look, distance);
         }
-        memory.header.mutant.get().wrapping_sub(first)
+        choice(memory.header.mutant.get(), first, operators)
     });
-    chosen
-        .filter(|chosen| (*chosen as usize) < operators.len())
-        .unwrap_or(0)
+    chosen.unwrap_or(0)
+}
+
+/// `active` is the active mutant plus one.
+#[inline(always)]
+fn choice(active: u32, first: u32, operators: &[u8]) -> u32 {
+    let chosen = active.wrapping_sub(first);
+    if (chosen as usize) < operators.len() {
+        chosen
+    } else {
+        0
+    }
 }
 
 #[inline(always)]

@@ -20,6 +20,7 @@ macro_rules! cell {
             }
 
             #[inline]
+            #[allow(dead_code, reason = "not of every width")]
             pub(crate) fn take(&self) -> $value {
                 let value = self.get();
                 self.set(0);
@@ -65,17 +66,30 @@ impl Least {
         self.0.get() == u64::MAX
     }
 
-    pub(crate) fn take(&self) -> Option<f64> {
-        Some(f64::from_bits(!self.0.take()))
+    #[inline]
+    fn get(&self) -> Option<f64> {
+        Some(f64::from_bits(!self.0.get()))
             .filter(|distance| *distance >= 0.0 && distance.is_finite())
     }
+
+    pub(crate) fn take(&self) -> Option<f64> {
+        let least = self.get();
+        self.0.set(0);
+        least
+    }
 }
+
+/// The running test has taken the outcome.
+const TAKEN: u8 = 1;
+/// An earlier test has. This lasts from test to test.
+const SETTLED: u8 = 2;
 
 /// What is known of one site.
 #[repr(C)]
 pub(crate) struct Slot {
     pub count: U32,
-    pub taken: [U8; 2],
+    /// For each outcome, `TAKEN` and `SETTLED`.
+    outcomes: [U8; 2],
     /// A bit for each outcome.
     pub direct: U8,
     /// How many operand pairs it has given.
@@ -83,4 +97,48 @@ pub(crate) struct Slot {
     pub distances: [Least; 2],
     /// What follows the site. It is the same in every test, and so is never cleared.
     pub route: U64,
+}
+
+impl Slot {
+    #[inline]
+    pub(crate) fn take(&self, outcome: bool) {
+        let flags = &self.outcomes[usize::from(outcome)];
+        flags.set(flags.get() | TAKEN);
+    }
+
+    #[inline]
+    pub(crate) fn has_taken(&self, outcome: bool) -> bool {
+        self.outcomes[usize::from(outcome)].get() & TAKEN != 0
+    }
+
+    #[inline]
+    pub(crate) fn is_settled(&self, outcome: bool) -> bool {
+        self.outcomes[usize::from(outcome)].get() & SETTLED != 0
+    }
+
+    /// Between tests, says which outcomes earlier ones have taken.
+    pub(super) fn settle(&self, outcomes: [bool; 2]) {
+        for (flags, is_settled) in self.outcomes.iter().zip(outcomes) {
+            flags.set(u8::from(is_settled) * SETTLED);
+        }
+    }
+
+    /// For an outcome that was not taken. It is 1 if nothing was measured.
+    #[inline]
+    pub(super) fn distance_to(&self, outcome: usize) -> f64 {
+        let least = self.distances[outcome].get();
+        least.filter(|it| *it > 0.0).unwrap_or(1.0)
+    }
+
+    /// Forgets the running test.
+    #[inline]
+    pub(super) fn clear(&self) {
+        self.count.set(0);
+        self.direct.set(0);
+        self.pairs.set(0);
+        for (flags, least) in self.outcomes.iter().zip(&self.distances) {
+            flags.set(flags.get() & SETTLED);
+            least.0.set(0);
+        }
+    }
 }

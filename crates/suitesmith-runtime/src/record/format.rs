@@ -108,7 +108,8 @@ pub(super) fn drain(memory: Memory, out: &mut Vec<u8>) {
 
     let mut plain_hits = 0u32;
     memory.drain_slots(|site, slot| {
-        plain_hits = plain_hits.saturating_add(drain_slot(site, slot, channels, out));
+        plain_hits = plain_hits.saturating_add(write_slot(site, slot, channels, out));
+        slot.clear();
     });
     header.pairs.drain(OPERANDS, out);
     memory.drain_infections(|mutant, least| {
@@ -163,22 +164,19 @@ pub(super) fn drain(memory: Memory, out: &mut Vec<u8>) {
 
 /// Returns the site's count if it is no condition.
 #[inline]
-fn drain_slot(site: u32, slot: &Slot, channels: Channels, out: &mut Vec<u8>) -> u32 {
-    let count = slot.count.take();
-    let taken = slot.taken.each_ref().map(|taken| taken.take() != 0);
-    let distances = slot.distances.each_ref().map(|least| least.take());
-    let direct = slot.direct.take();
-    slot.pairs.set(0);
+fn write_slot(site: u32, slot: &Slot, channels: Channels, out: &mut Vec<u8>) -> u32 {
+    let count = slot.count.get();
     if count == 0 {
         return 0;
     }
+    let taken = [false, true].map(|outcome| slot.has_taken(outcome));
     let is_condition = taken != [false; 2];
     let mut entry = [0; 10];
     entry[0] = if is_condition { CONDITION } else { STATEMENT };
     entry[1..5].copy_from_slice(&site.to_le_bytes());
     entry[5..9].copy_from_slice(&count.to_le_bytes());
     entry[9] = if channels.contains(Channels::DIRECT) {
-        direct
+        slot.direct.get()
     } else {
         0
     };
@@ -186,9 +184,13 @@ fn drain_slot(site: u32, slot: &Slot, channels: Channels, out: &mut Vec<u8>) -> 
     if !is_condition {
         return count;
     }
-    for (taken, distance) in taken.into_iter().zip(distances) {
-        let missed = distance.filter(|distance| *distance > 0.0).unwrap_or(1.0);
-        out.extend_from_slice(&if taken { 0.0 } else { missed }.to_le_bytes());
+    for (outcome, is_taken) in taken.into_iter().enumerate() {
+        let distance = if is_taken {
+            0.0
+        } else {
+            slot.distance_to(outcome)
+        };
+        out.extend_from_slice(&distance.to_le_bytes());
     }
     0
 }

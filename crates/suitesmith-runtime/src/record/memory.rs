@@ -203,6 +203,16 @@ impl<'a> Memory<'a> {
         drain(self.dirty_slots, self.slots, visit);
     }
 
+    /// Whether `test` holds for a slot that may have been written.
+    #[inline]
+    pub(super) fn any_slot(&self, test: impl Fn(usize, &Slot) -> bool) -> bool {
+        let chunks = self.dirty_slots.iter().zip(self.slots.chunks(CHUNK));
+        chunks.enumerate().any(|(number, (byte, chunk))| {
+            let mut slots = (number * CHUNK..).zip(chunk);
+            byte.get() != 0 && slots.any(|(site, slot)| test(site, slot))
+        })
+    }
+
     pub(super) fn drain_infections(&self, visit: impl FnMut(u32, &Least)) {
         drain(self.dirty_infections, self.infections, visit);
     }

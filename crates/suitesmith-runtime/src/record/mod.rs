@@ -6,12 +6,15 @@
 mod attach;
 pub(crate) mod cells;
 mod channels;
+pub(crate) mod flags;
 mod format;
 #[cfg(unix)]
 mod inherit;
 pub(crate) mod memory;
 pub(crate) mod operands;
 pub(crate) mod routes;
+#[doc(hidden)]
+pub mod sieve;
 mod walk;
 
 pub(crate) use attach::with;
@@ -90,6 +93,7 @@ pub fn last_site() -> Option<u32> {
 
 /// The fuel burnt since [`begin_test`].
 pub fn fuel_used() -> u64 {
+    flags::report_fuel();
     with(|memory| memory.header.fuel_used.get()).unwrap_or(0)
 }
 

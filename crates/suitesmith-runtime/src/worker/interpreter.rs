@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::process::{Environment, report};
 use super::{Frame, Input, Tables, allocator, guard, panics};
-use crate::record::{self, Channels};
+use crate::record::sieve::Sieve;
+use crate::record::{self, Channels, flags};
 use crate::wire::{Look, MOVED, Put, Reader, progress, step};
 
 /// A statement that takes more than this is heavy.
@@ -17,6 +18,7 @@ pub(super) struct Interpreter {
     frame: Frame,
     record: Vec<u8>,
     environment: Environment,
+    pub sieve: Sieve,
 }
 
 impl Interpreter {
@@ -26,29 +28,56 @@ impl Interpreter {
             frame: Frame::default(),
             record: Vec::new(),
             environment: Environment::save(),
+            sieve: Sieve::default(),
         }
     }
 
+    /// With no channel, the test runs with flags alone. It runs again for a full record only if it
+    /// passes the sieve, or if it fails and no mutant is to blame.
     pub fn run(
         &mut self,
-        mut test: Reader<'static>,
+        test: Reader<'static>,
         channels: Channels,
         out: &mut Vec<u8>,
     ) -> Option<()> {
+        report(progress::TESTS).fetch_add(1, Relaxed);
+        if channels != Channels::NONE || self.tables.layout.sites as usize > flags::SITES {
+            return self.run_once(test, channels, false, out).map(drop);
+        }
+        let start = out.len();
+        if self.run_once(test.clone(), Channels::NONE, true, out)? {
+            out.truncate(start);
+            self.run_once(test, Channels::DISTANCES, false, out)?;
+        }
+        Some(())
+    }
+
+    /// If it `has_flags`, gives whether the test is worth a full record.
+    fn run_once(
+        &mut self,
+        mut test: Reader<'static>,
+        channels: Channels,
+        has_flags: bool,
+        out: &mut Vec<u8>,
+    ) -> Option<bool> {
         let (look, fuel, mutant) = (test.look()?, test.number()?, test.number()?.checked_sub(1));
+        let size = test.number()?;
         self.frame.observer.full = look >= Look::Values;
         panics::want_backtrace(look == Look::Backtrace);
-        report(progress::TESTS).fetch_add(1, Relaxed);
         report(progress::REFUSED).store(0, Relaxed);
         allocator::limit(true);
         record::begin_test(channels, fuel, mutant.map(|mutant| mutant as u32));
         guard::begin_test();
+        if has_flags {
+            flags::start();
+        }
         let mut understood = None;
         let ran = catch_unwind(AssertUnwindSafe(|| {
             (self.tables.around)(&mut || understood = self.statements(&mut test, out));
         }));
         let entry = record::end_call();
         allocator::limit(false);
+        let end = out.len();
         // The code may have caught the unwinding, or coped with the refusal. A real test would
         // have met neither.
         if let Some(breach) = guard::breach() {
@@ -69,13 +98,19 @@ impl Interpreter {
             let _ = catch_unwind(AssertUnwindSafe(|| self.frame.drop_all()));
             allocator::limit(false);
         }
+        flags::stop();
+        let has_failed = out[end] != step::COMPLETED && mutant.is_none();
+        let is_wanted = has_flags && (self.sieve.passes_flags(size) || has_failed);
         guard::end_test();
         self.environment.restore();
         self.frame.clear();
         self.record.clear();
+        if !has_flags {
+            self.sieve.sift(size);
+        }
         record::finish_test(&mut self.record);
         out.bytes(&self.record);
-        Some(())
+        Some(is_wanted)
     }
 
     fn statements(&mut self, test: &mut Reader<'static>, out: &mut Vec<u8>) -> Option<()> {

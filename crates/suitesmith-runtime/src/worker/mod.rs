@@ -64,13 +64,12 @@ pub fn serve(tables: &'static Tables) -> io::Result<()> {
         let mut response = Vec::new();
         wire::begin(&mut response);
         response.extend(tables.types.iter().map(|(facts, _)| facts));
+        let mut request = Vec::new();
         loop {
             wire::send(&mut response, &mut &socket)?;
-            let mut request = Vec::new();
             wire::receive(&mut requests, &mut request)?;
             wire::begin(&mut response);
-            // Leaked, as its strings are the tests' `&'static str`s.
-            respond(&mut interpreter, Reader(request.leak()), &mut response)
+            respond(&mut interpreter, Reader(&request), &mut response)
                 .ok_or(io::ErrorKind::InvalidData)?;
         }
     };
@@ -82,13 +81,16 @@ pub fn serve(tables: &'static Tables) -> io::Result<()> {
 
 fn respond(
     interpreter: &mut interpreter::Interpreter,
-    mut request: Reader<'static>,
+    mut request: Reader<'_>,
     response: &mut Vec<u8>,
 ) -> Option<()> {
     let channels = Channels::from_bits(request.number()? as u32);
     process::skew_clock(request.number()?);
-    while !request.0.is_empty() {
-        interpreter.run(Reader(request.bytes()?), channels, response)?;
+    interpreter.sieve.set(request.bytes()?);
+    // Leaked, as its strings are the tests' `&'static str`s.
+    let mut tests = Reader(request.0.to_vec().leak());
+    while !tests.0.is_empty() {
+        interpreter.run(Reader(tests.bytes()?), channels, response)?;
     }
     response.push(u8::from(allocator::live() > WORN_BYTES));
     Some(())

@@ -92,7 +92,8 @@ pub(super) fn run(
         report.skipped.extend(compared.skipped);
     }
     if let (Some(path), None) = (&settings.output, &report.output) {
-        let reason = "not written: no library was compared, and no other crate can have such a test";
+        let reason =
+            "not written: no library was compared, and no other crate can have such a test";
         let file = path.display().to_string();
         report.dropped.push(Skipped::new(file, reason.to_owned()));
     }

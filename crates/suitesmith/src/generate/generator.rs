@@ -7,10 +7,10 @@ use suitesmith_core::{Constant, Criterion};
 use suitesmith_fitness::diagnosis::Guide;
 use suitesmith_fitness::{CriterionKind, Tally};
 use suitesmith_project::{Aims, Obstacle, Skipped, Subject, Suite};
-use suitesmith_search::{Algorithm, Cancellation, Outcome, Recipe};
+use suitesmith_search::{Algorithm, AlgorithmKind, Cancellation, Outcome, Recipe};
 
-use super::Laws;
 use super::goals::Goals;
+use super::{Goal, Laws, Method, Settings};
 use crate::effort::Effort;
 use crate::solve::Symbolic;
 
@@ -40,9 +40,11 @@ pub struct Generator<'a> {
     pub(super) symbolic: Option<&'a Symbolic<'a>>,
     pub(super) goals: Goals<'a>,
     pub(super) diagnosis: Option<Guide>,
+    pub(super) fuzzing: bool,
     pub(super) seeding: bool,
     pub(super) hunting: f64,
     pub(super) examples: Vec<Constant>,
+    pub(super) corpus: Option<Vec<Test>>,
     pub(super) aims: Aims,
     pub(super) cancellation: Cancellation,
 }
@@ -53,16 +55,19 @@ pub struct Generator<'a> {
 pub struct Generated<'a> {
     /// The minimised tests, not yet [verified](Suite::verify).
     pub suite: Suite<'a>,
-    /// The result of the algorithm, which does not include the hunt for mutants.
+    /// The result of the algorithm, which includes neither fuzzing nor the hunt for mutants.
     pub outcome: Outcome<Test>,
-    /// The tests run by the algorithm and the hunt together.
+    /// The tests run by the algorithm, the fuzzer and the hunt together.
     pub evaluations: u64,
-    /// The time that those two took.
+    /// The time that those took.
     pub search_time: Duration,
     /// The public items that no test could call.
     pub skipped: Vec<Skipped>,
     /// How far laws were checked. The subject has some only if its `Scope` asked for them.
     pub laws: Laws,
+    /// The tests from which a later search should start. There are some after fuzzing, or if the
+    /// generator was given a corpus.
+    pub corpus: Vec<Test>,
     pub(super) obstacles: Vec<Obstacle>,
     pub(super) subject: &'a Subject,
 }
@@ -87,11 +92,44 @@ impl<'a> Generator<'a> {
             symbolic: None,
             goals: Goals::default(),
             diagnosis: None,
+            fuzzing: true,
             seeding: true,
             hunting: HUNTING,
             examples: Vec::new(),
+            corpus: None,
             aims: Aims::default(),
             cancellation: Cancellation::new(),
+        }
+    }
+
+    /// The one that the settings ask for.
+    pub(super) fn of(
+        subject: &'a Subject,
+        symbolic: Option<&'a Symbolic<'a>>,
+        settings: &Settings,
+        effort: Effort,
+    ) -> Self {
+        let generator = Self::new(subject)
+            .effort(effort)
+            .seed(settings.seed)
+            .criteria(&settings.algorithm.criteria(&settings.criteria));
+        let generator = match settings.goal {
+            Goal::Coverage => generator,
+            Goal::Diagnosis => generator.diagnosis(Default::default()),
+        };
+        let generator = match (symbolic, settings.algorithm.aim()) {
+            (Some(symbolic), Some(aim)) => generator.algorithm(symbolic.algorithm(aim, effort)),
+            (Some(symbolic), None) => generator.solver(symbolic),
+            (None, _) => generator,
+        };
+        match settings.algorithm {
+            Method::Hybrid => generator,
+            // A baseline gets no help from another search.
+            Method::Search(kind @ (AlgorithmKind::Random | AlgorithmKind::Pairwise)) => {
+                generator.algorithm(Recipe::new(kind).build()).hunting(0.0)
+            }
+            Method::Search(kind) => generator.algorithm(Recipe::new(kind).build()),
+            Method::Symbolic | Method::SymbolicMcDc => generator.hunting(0.0),
         }
     }
 
@@ -105,9 +143,22 @@ impl<'a> Generator<'a> {
         Self { seed, ..self }
     }
 
-    /// The algorithm.
+    /// The algorithm, in place of DynaMOSA and the fuzzing that follows it.
     pub fn algorithm(self, algorithm: Box<dyn Algorithm<Sequences> + 'a>) -> Self {
-        Self { algorithm, ..self }
+        Self {
+            algorithm,
+            fuzzing: false,
+            ..self
+        }
+    }
+
+    /// Whether greybox fuzzing goes on from the algorithm's archive, and gets most of its effort.
+    /// Say so after [`Self::algorithm`].
+    ///
+    /// It knows only statements and branches. So the algorithm keeps its effort if
+    /// criteria, a solver or diagnosis are asked for.
+    pub fn fuzzing(self, fuzzing: bool) -> Self {
+        Self { fuzzing, ..self }
     }
 
     /// Lets the algorithm hand its stalled goals to a solver.
@@ -160,6 +211,15 @@ impl<'a> Generator<'a> {
     /// Values that are likely to be good inputs.
     pub fn examples(self, examples: Vec<Constant>) -> Self {
         Self { examples, ..self }
+    }
+
+    /// Tests to start from, such as those of a [`Corpus`](suitesmith_project::Corpus). The fuzzer varies
+    /// them. Without it they only compete for a place in the suite.
+    pub fn corpus(self, tests: Vec<Test>) -> Self {
+        Self {
+            corpus: Some(tests),
+            ..self
+        }
     }
 
     /// What the suite is for, and what other tests have done already.

@@ -32,7 +32,10 @@ impl Goals<'_> {
             false => &self.kinds,
         };
         for criterion in self.build(kept, subject) {
-            aims.add_criterion(criterion);
+            match self.is_default() {
+                true => aims.add_plain_criterion(criterion),
+                false => aims.add_criterion(criterion),
+            }
         }
     }
 
@@ -44,7 +47,7 @@ impl Goals<'_> {
         }
     }
 
-    fn is_default(&self) -> bool {
+    pub fn is_default(&self) -> bool {
         self.kinds.is_empty() && self.own.is_empty()
     }
 

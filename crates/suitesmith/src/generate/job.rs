@@ -1,28 +1,27 @@
 //! The whole job on one package: a search for each of its crates, and then the files.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use suitesmith_core::sites::Operator;
 use suitesmith_fitness::Tally;
 use suitesmith_project::{
-    self as project, Destination, Package, Scope, Skipped, Subject, TestModule, Update,
+    self as project, Destination, Package, Scope, Skipped, Subject, TestModule,
 };
-use suitesmith_search::{AlgorithmKind, Cancellation, Recipe};
+use suitesmith_search::Cancellation;
 use suitesmith_symbolic::Solver;
 
 use super::augment::Earlier;
-use super::{
-    Change, Effort, Error, Event, Generator, Goal, Method, Report, Settings, augment, update,
-};
+use super::start::Start;
+use super::{Change, Effort, Error, Event, Generator, Report, Settings, augment};
 use crate::solve::{self, Symbolic};
 
 pub(super) struct Job<'a> {
     package: &'a Package,
-    settings: &'a Settings,
-    cancellation: &'a Cancellation,
-    destination: Destination,
-    report: Report,
+    pub settings: &'a Settings,
+    pub cancellation: &'a Cancellation,
+    pub destination: Destination,
+    pub report: Report,
+    start: Start<'a>,
 }
 
 impl<'a> Job<'a> {
@@ -48,6 +47,7 @@ impl<'a> Job<'a> {
             } else {
                 destination
             },
+            start: Start::new(package, settings)?,
             report: Report {
                 package: package.name().to_owned(),
                 ..Report::default()
@@ -171,43 +171,7 @@ impl<'a> Job<'a> {
         augment::measure(subject, &self.destination, self.cancellation)
     }
 
-    fn update(
-        &mut self,
-        subject: &Subject,
-        scope: &Scope,
-        observer: &mut dyn FnMut(Event),
-        review: &mut dyn FnMut(&Change) -> bool,
-    ) -> Result<(), Error> {
-        let destination = self.destination.clone();
-        augment::target(subject, &destination)?;
-        observer(Event::Updating);
-        let update = Update::new(subject, &destination)?;
-        update::apply(&update, self.settings, review, &mut self.report)?;
-        observer(Event::Measuring);
-        let has_code_changed = update.has_code_changed()?;
-        let earlier = update::measure(subject, &destination, has_code_changed, self.cancellation)?;
-        if earlier
-            .only_entering
-            .as_ref()
-            .is_some_and(BTreeSet::is_empty)
-        {
-            let mut tally = Tally::new(subject.table());
-            earlier.traces.iter().for_each(|trace| tally.add(trace));
-            self.report.add_coverage(subject, &tally, &[]);
-            self.report.outputs.push(self.name(destination.path()));
-            self.report.skipped.extend_from_slice(subject.skipped());
-            return Ok(());
-        }
-        self.search(subject, scope, self.settings.effort(), earlier, observer)?;
-        let is_settled =
-            self.report.changes.iter().all(|it| it.accepted) && !self.report.interrupted;
-        if is_settled && (has_code_changed.is_some() || self.report.tests > 0) {
-            update.finish()?;
-        }
-        Ok(())
-    }
-
-    fn search(
+    pub fn search(
         &mut self,
         subject: &Subject,
         scope: &Scope,
@@ -219,10 +183,16 @@ impl<'a> Job<'a> {
             .solver()?
             .map(|it| Symbolic::new(subject, it))
             .transpose()?;
-        let generator = generator(subject, symbolic.as_ref(), self.settings, effort);
+        let generator = Generator::of(subject, symbolic.as_ref(), self.settings, effort);
         let generator = generator.cancellation(self.cancellation.clone());
-        let generator = generator.aims(earlier.aims).examples(earlier.literals);
+        let mut generator = generator.aims(earlier.aims).examples(earlier.literals);
+        let (corpus, tests) = self.start.open(subject)?;
+        generator.corpus = tests;
         let mut generated = generator.run_observed(observer)?;
+        if let Some(corpus) = &corpus {
+            self.start.save(corpus, &generated.corpus)?;
+        }
+        self.report.corpus = self.start.counts();
         self.report.interrupted = self.cancellation.is_cancelled();
         if !self.settings.all_findings {
             self.report.laws.unlikely += generated.suite.remove_unlikely_breaches();
@@ -273,7 +243,7 @@ impl<'a> Job<'a> {
     }
 
     /// A path as the report gives it.
-    fn name(&self, path: &Path) -> String {
+    pub fn name(&self, path: &Path) -> String {
         let path = path.strip_prefix(self.package.root()).unwrap_or(path);
         path.display().to_string()
     }
@@ -291,33 +261,4 @@ fn scope(settings: &Settings, binary: Option<String>) -> Scope {
     scope.invariants = settings.invariants.clone();
     scope.factories = settings.factories.clone();
     scope
-}
-
-fn generator<'a>(
-    subject: &'a Subject,
-    symbolic: Option<&'a Symbolic<'a>>,
-    settings: &Settings,
-    effort: Effort,
-) -> Generator<'a> {
-    let generator = Generator::new(subject)
-        .effort(effort)
-        .seed(settings.seed)
-        .criteria(&settings.algorithm.criteria(&settings.criteria));
-    let generator = match settings.goal {
-        Goal::Coverage => generator,
-        Goal::Diagnosis => generator.diagnosis(Default::default()),
-    };
-    let generator = match (symbolic, settings.algorithm.aim()) {
-        (Some(symbolic), Some(aim)) => generator.algorithm(symbolic.algorithm(aim, effort)),
-        (Some(symbolic), None) => generator.solver(symbolic),
-        (None, _) => generator,
-    };
-    match settings.algorithm {
-        // A baseline gets no help from another search.
-        Method::Search(kind @ (AlgorithmKind::Random | AlgorithmKind::Pairwise)) => {
-            generator.algorithm(Recipe::new(kind).build()).hunting(0.0)
-        }
-        Method::Search(kind) => generator.algorithm(Recipe::new(kind).build()),
-        Method::Symbolic | Method::SymbolicMcDc => generator.hunting(0.0),
-    }
 }

@@ -15,6 +15,7 @@
 
 mod acceptance;
 mod augment;
+mod covering;
 mod diagnosis;
 mod gathering;
 mod generator;
@@ -24,6 +25,7 @@ mod report;
 mod sarif;
 mod search;
 mod settings;
+mod start;
 mod update;
 
 use std::path::PathBuf;
@@ -34,7 +36,7 @@ use suitesmith_search::Cancellation;
 pub use acceptance::Acceptance;
 pub use generator::{Generated, Generator};
 pub(crate) use goals::{Goals, channels};
-pub use report::{Blocker, Change, Laws, Report, Unreached};
+pub use report::{Blocker, Change, CorpusUse, Laws, Report, Unreached};
 pub use settings::{Goal, Method, Settings, UnknownMethod};
 
 pub use crate::effort::Effort;
@@ -97,6 +99,14 @@ pub enum Event {
         covered: usize,
         /// The number of goals.
         goals: usize,
+    },
+    /// The fuzzer has run another batch.
+    #[non_exhaustive]
+    Fuzzing {
+        /// The share of the effort spent, from 0 to 1.
+        spent: f64,
+        /// The statements and branches covered.
+        covered: usize,
     },
     /// The search for values that break a law has run another batch.
     #[non_exhaustive]

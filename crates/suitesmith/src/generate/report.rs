@@ -53,6 +53,8 @@ pub struct Report {
     pub blockers: Vec<Blocker>,
     /// The code that has no probes, and so counts in no figure.
     pub unmeasured: Vec<Unmeasured>,
+    /// What came of the corpus and the samples, if the settings have any.
+    pub corpus: Option<CorpusUse>,
     /// What the solver did, if it was used.
     pub solver: Option<crate::solve::Report>,
     /// Whether the tests ran where they could change no file and make no connection.
@@ -61,6 +63,26 @@ pub struct Report {
     pub confinement_warning: Option<String>,
     /// What the manifest needs before Cargo runs the file, if anything.
     pub manifest_stanza: Option<String>,
+}
+
+/// How many entries of a corpus, and how many sample files, a run has used.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct CorpusUse {
+    /// The entries from which it started.
+    pub loaded: usize,
+    /// Those that need a function or a type that this build lacks. They stay in the file.
+    pub stale: usize,
+    /// The lines that hold no entry. They stay too.
+    pub damaged: usize,
+    /// The entries that it saved in place of the loaded ones.
+    pub saved: usize,
+    /// The samples that it passed to some function.
+    pub samples: usize,
+    /// Those that are past the limit on size.
+    pub samples_too_large: usize,
+    /// Those that no function takes.
+    pub samples_unfit: usize,
 }
 
 /// How far the laws that the types promise were checked.

@@ -1,26 +1,19 @@
 //! The stages of a [`Generator`]'s run: the search, the laws, the hunt for mutants, and minimising.
 
-use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use suitesmith_core::sequence::Test;
 use suitesmith_core::stream;
 use suitesmith_fitness::{Coverage, CriterionKind, Structure, criteria};
 use suitesmith_project::{Draft, Workers};
-use suitesmith_search::{Outcome, Runner};
 
+use super::covering::{Covered, Spent};
 use super::diagnosis::ByRanks;
 use super::gathering::Gathering;
 use super::{Error, Event, Generated, Generator, Laws};
 use crate::solve::Assisted;
 
-/// The share of the search that calls only the public API, where it may call more.
-const PUBLIC: f64 = 0.4;
 /// The most that laws get of the effort that is left after the algorithm's.
 const LAWS: f64 = 0.4;
-
-/// Evaluations, and the time that they took.
-type Spent = (u64, Duration);
 
 impl<'a> Generator<'a> {
     /// Searches, minimises, and chooses assertions.
@@ -51,13 +44,17 @@ impl<'a> Generator<'a> {
                 branches,
             ));
         }
-        let (outcome, tests) = self.search_from_outside_in(&mut coverage, observer)?;
+        let Covered {
+            outcome,
+            tests,
+            corpus,
+            spent,
+        } = self.cover_from_outside_in(&mut coverage, observer)?;
 
         let (mut workers, gathered) = coverage.into_executor().finish();
         let mut aims = std::mem::take(&mut self.aims);
         self.goals.add_to(&mut aims, subject);
         let mut draft = Draft::new(&mut workers, &Vec::from_iter(&tests), aims)?;
-        let spent = (outcome.evaluations, outcome.elapsed);
         let spent = self.check_laws(&mut draft, spent, observer)?;
         let (evaluations, search_time) = self.hunt(&mut draft, spent, observer)?;
         let (checked, unchecked) = draft.laws();
@@ -82,66 +79,9 @@ impl<'a> Generator<'a> {
             },
             obstacles: workers.obstacles(),
             outcome,
+            corpus,
             subject,
         })
-    }
-
-    /// Gives the outcome and the tests to choose from. A search of the public API alone comes
-    /// first, or else a goal that it reaches would often have only a test of a private function.
-    fn search_from_outside_in(
-        &mut self,
-        coverage: &mut Coverage<Gathering<Workers<'_>>>,
-        observer: &mut dyn FnMut(Event),
-    ) -> Result<(Outcome<Test>, Vec<Test>), Error> {
-        let whole = 1.0 - self.hunting;
-        let mut public = None;
-        if self.subject.is_partly_private() {
-            coverage.executor_mut().executor.allow_private(false);
-            public = Some(self.search(0.0..whole * PUBLIC, coverage, observer)?);
-            coverage.executor_mut().executor.allow_private(true);
-        }
-        let start = if public.is_some() {
-            whole * PUBLIC
-        } else {
-            0.0
-        };
-        let mut outcome = self.search(start..whole, coverage, observer)?;
-        let kept = public
-            .iter()
-            .chain([&outcome])
-            .flat_map(|it| it.archive.genomes());
-        let tests = kept.map(|(test, _)| test.clone()).collect();
-        if let Some(public) = public {
-            outcome.evaluations += public.evaluations;
-            outcome.elapsed += public.elapsed;
-        }
-        Ok((outcome, tests))
-    }
-
-    /// Spends this part of the effort, which goes from 0 to 1.
-    fn search(
-        &mut self,
-        part: Range<f64>,
-        coverage: &mut Coverage<Gathering<Workers<'_>>>,
-        observer: &mut dyn FnMut(Event),
-    ) -> Result<Outcome<Test>, Error> {
-        let share = part.end - part.start;
-        let budget = self
-            .effort
-            .part(share)
-            .start(&mut coverage.executor_mut().executor);
-        let mut runner = Runner::new(budget)
-            .seed(self.seed)
-            .cancellation(self.cancellation.clone())
-            .observer(|progress| {
-                observer(Event::Searching {
-                    spent: part.start + progress.spent() * share,
-                    covered: progress.covered(),
-                    goals: progress.goals(),
-                });
-            });
-        let sequences = coverage.executor().executor.sequences();
-        Ok(runner.run(&mut *self.algorithm, &sequences, coverage)?)
     }
 
     /// Takes the evaluations and the time spent so far, and gives those spent in all.
@@ -152,7 +92,8 @@ impl<'a> Generator<'a> {
         observer: &mut dyn FnMut(Event),
     ) -> Result<Spent, Error> {
         let (started, mut totals) = (Instant::now(), before);
-        let end = self.effort.spent(before) + self.hunting * LAWS;
+        let end = self.effort.spent(before);
+        let end = end + self.hunting.min(1.0 - end) * LAWS;
         draft.check_laws(&mut stream(self.seed, 3), |evaluations, laws| {
             totals = (before.0 + evaluations, before.1 + started.elapsed());
             let spent = self.effort.spent(totals).min(1.0);

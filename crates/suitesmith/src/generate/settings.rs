@@ -14,10 +14,13 @@ use super::{Acceptance, Report};
 use crate::effort::Effort;
 
 /// A way to generate tests that can be chosen by name.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 #[non_exhaustive]
 pub enum Method {
+    /// DynaMOSA, and then greybox fuzzing from its archive.
+    #[default]
+    Hybrid,
     /// An algorithm of the search library.
     Search(AlgorithmKind),
     /// Symbolic execution of every path.
@@ -28,14 +31,14 @@ pub enum Method {
 
 /// A name that no [`Method`] has.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}, symbolic, symbolic-mcdc")]
+#[error("{0}, hybrid, symbolic, symbolic-mcdc")]
 pub struct UnknownMethod(UnknownAlgorithm);
 
 impl Method {
     /// What it asks of the solver, if it needs one.
     pub fn aim(self) -> Option<Aim> {
         match self {
-            Self::Search(_) => None,
+            Self::Hybrid | Self::Search(_) => None,
             Self::Symbolic => Some(Aim::Paths),
             Self::SymbolicMcDc => Some(Aim::McDc),
         }
@@ -52,15 +55,10 @@ impl Method {
     }
 }
 
-impl Default for Method {
-    fn default() -> Self {
-        Self::Search(AlgorithmKind::default())
-    }
-}
-
 impl fmt::Display for Method {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Hybrid => formatter.pad("hybrid"),
             Self::Search(kind) => kind.fmt(formatter),
             Self::Symbolic => formatter.pad("symbolic"),
             Self::SymbolicMcDc => formatter.pad("symbolic-mcdc"),
@@ -73,6 +71,7 @@ impl FromStr for Method {
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         match &*name.replace(['-', '_', ' '], "").to_lowercase() {
+            "hybrid" => Ok(Self::Hybrid),
             "symbolic" => Ok(Self::Symbolic),
             "symbolicmcdc" => Ok(Self::SymbolicMcDc),
             _ => name.parse().map(Self::Search).map_err(UnknownMethod),
@@ -145,6 +144,11 @@ pub struct Settings {
     pub exclude: Vec<Regex>,
     /// The file to write, from the package's folder. The default is `tests/suitesmith.rs`.
     pub output: Option<PathBuf>,
+    /// A folder that keeps what runs have found, for later ones to start from. It is from the
+    /// package's folder.
+    pub corpus: Option<PathBuf>,
+    /// Files, or folders of them, to pass to the functions that take text or bytes. They are too.
+    pub samples: Vec<PathBuf>,
     /// The most tests to write, beside those of findings. The least useful are left out.
     pub max_tests: Option<usize>,
     /// Whether to call functions that may do I/O where they cannot be confined.

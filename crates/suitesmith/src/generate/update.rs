@@ -2,16 +2,56 @@
 
 use std::collections::BTreeSet;
 
-use suitesmith_project::{Aims, Destination, Subject, Update};
+use suitesmith_fitness::Tally;
+use suitesmith_project::{Aims, Destination, Scope, Subject, Update};
 use suitesmith_search::Cancellation;
 
 use super::augment::{self, Earlier, Until};
+use super::job::Job;
 use super::settings::is_name_of;
-use super::{Change, Error, Report, Settings};
+use super::{Change, Error, Event, Report, Settings};
 use crate::score::traces_of;
 
+impl Job<'_> {
+    pub fn update(
+        &mut self,
+        subject: &Subject,
+        scope: &Scope,
+        observer: &mut dyn FnMut(Event),
+        review: &mut dyn FnMut(&Change) -> bool,
+    ) -> Result<(), Error> {
+        let destination = self.destination.clone();
+        augment::target(subject, &destination)?;
+        observer(Event::Updating);
+        let update = Update::new(subject, &destination)?;
+        apply(&update, self.settings, review, &mut self.report)?;
+        observer(Event::Measuring);
+        let has_code_changed = update.has_code_changed()?;
+        let earlier = measure(subject, &destination, has_code_changed, self.cancellation)?;
+        if earlier
+            .only_entering
+            .as_ref()
+            .is_some_and(BTreeSet::is_empty)
+        {
+            let mut tally = Tally::new(subject.table());
+            earlier.traces.iter().for_each(|trace| tally.add(trace));
+            self.report.add_coverage(subject, &tally, &[]);
+            self.report.outputs.push(self.name(destination.path()));
+            self.report.skipped.extend_from_slice(subject.skipped());
+            return Ok(());
+        }
+        self.search(subject, scope, self.settings.effort(), earlier, observer)?;
+        let is_settled =
+            self.report.changes.iter().all(|it| it.accepted) && !self.report.interrupted;
+        if is_settled && (has_code_changed.is_some() || self.report.tests > 0) {
+            update.finish()?;
+        }
+        Ok(())
+    }
+}
+
 /// Has `review` decide on each change of behaviour, and writes the file.
-pub(super) fn apply(
+fn apply(
     update: &Update<'_>,
     settings: &Settings,
     review: &mut dyn FnMut(&Change) -> bool,
@@ -45,7 +85,7 @@ pub(super) fn apply(
 }
 
 /// Runs the suite with probes.
-pub(super) fn measure(
+fn measure(
     subject: &Subject,
     destination: &Destination,
     has_code_changed: Option<bool>,

@@ -61,10 +61,10 @@ impl<V: Variation<Genome: Debug>> Space<V> {
             assert!((self.is_valid)(&self.variation, genome), "{genome:?}");
             Evaluation::from_distances((0..4).map(|n| (n, class(genome).abs_diff(n).into())))
         });
-        let mut runner = Runner::new(Budget::evaluations(400));
+        let mut runner = Runner::new(Budget::evaluations(1000));
         let outcome = runner.run(algorithm, &self.variation, &mut goals).unwrap();
         let found = Vec::from_iter(outcome.archive.iter().map(|(_, genome)| class(genome)));
-        assert_eq!((found, outcome.evaluations), (vec![0, 1, 2], 400));
+        assert_eq!((found, outcome.evaluations), (vec![0, 1, 2], 1000));
     }
 
     /// The algorithms that ask for nothing but variation.

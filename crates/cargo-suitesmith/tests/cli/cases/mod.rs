@@ -6,6 +6,7 @@ mod behaviour;
 mod cargo;
 mod confinement;
 mod diffs;
+mod fuzzing;
 mod laws;
 mod private;
 mod stored;

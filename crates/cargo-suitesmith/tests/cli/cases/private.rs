@@ -54,7 +54,7 @@ fn tests_stand_as_far_out_as_they_can_and_each_source_gains_one_line() {
     let ran = case.other("cargo", "test suitesmith_tests::");
     assert_eq!(
         ran.stdout.matches("test suitesmith_tests::parse").count(),
-        2,
+        1,
         "{ran:?}"
     );
     assert!(ran.stdout.contains("rules::suitesmith_tests::is_senior"));

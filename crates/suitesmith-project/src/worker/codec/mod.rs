@@ -21,6 +21,7 @@ pub(super) fn encode(api: &Api, job: &Job<'_>, out: &mut Vec<u8>) -> Option<()> 
     out.push(job.look as u8);
     out.number(job.fuel);
     out.number(job.mutant.map_or(0, |mutant| u64::from(mutant) + 1));
+    out.number(job.size);
     for ((variable, statement), step) in job.test.numbered().zip(&plan) {
         match statement {
             Statement::Primitive(ty, value) => {

@@ -29,6 +29,8 @@ impl<'a> Contest<'a> {
 
     fn algorithm(&self, contender: &Contender) -> Option<Box<dyn Algorithm<Sequences> + 'a>> {
         Some(match contender {
+            // A contest has criteria, and for those it does not fuzz.
+            Contender::Method(Method::Hybrid) => Recipe::default().build(),
             Contender::Method(Method::Search(kind)) => Recipe::new(*kind).build(),
             Contender::Method(method) => self
                 .symbolic?

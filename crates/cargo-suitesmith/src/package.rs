@@ -19,7 +19,7 @@ pub struct PackageArguments {
     /// The package to work on
     #[arg(short, long, value_name = "SPEC")]
     package: Option<String>,
-    /// Work on every member of the workspace, one after another
+    /// Work on every member of the workspace
     #[arg(long, conflicts_with = "package")]
     workspace: bool,
     /// Features to activate, separated by commas or spaces
@@ -60,6 +60,13 @@ impl PackageArguments {
         self.workspace
     }
 
+    pub fn chosen(&self) -> Result<Vec<Package>, Error> {
+        match self.workspace {
+            true => Package::workspace(&self.selection()),
+            false => Package::chosen(&self.selection()),
+        }
+    }
+
     /// Does `job` on each package chosen, and gives the worst status.
     ///
     /// Among several, a member that the job does not apply to is passed over, and one that fails
@@ -69,10 +76,7 @@ impl PackageArguments {
         shell: &Shell,
         mut job: impl FnMut(&Package) -> anyhow::Result<Status>,
     ) -> anyhow::Result<Status> {
-        let packages = match self.workspace {
-            true => Package::workspace(&self.selection())?,
-            false => Package::chosen(&self.selection())?,
-        };
+        let packages = self.chosen()?;
         if let ([only], false) = (&packages[..], self.workspace) {
             return job(only);
         }
@@ -84,18 +88,22 @@ impl PackageArguments {
             }
             match job(&package) {
                 Ok(status) => worst = worst.max(Some(status)),
-                Err(error) if error.chain().any(does_not_apply) => {
-                    shell.status("Skipping", error.root_cause());
-                }
-                Err(error) => {
-                    shell.error(&error.context(format!("in `{}`", package.name())));
-                    worst = worst.max(Some(Status::CannotRun));
-                }
+                Err(error) => worst = worst.max(pass_over(&package, error, shell)),
             }
         }
-        shell.print_gathered()?;
+        shell.print_gathered(String::new)?;
         worst.context("no package was worked on")
     }
+}
+
+/// Says why one of several packages has no result. Gives a status unless the job does not apply to it.
+pub fn pass_over(package: &Package, error: anyhow::Error, shell: &Shell) -> Option<Status> {
+    if error.chain().any(does_not_apply) {
+        shell.status("Skipping", error.root_cause());
+        return None;
+    }
+    shell.error(&error.context(format!("in `{}`", package.name())));
+    Some(Status::CannotRun)
 }
 
 fn does_not_apply(error: &(dyn std::error::Error + 'static)) -> bool {

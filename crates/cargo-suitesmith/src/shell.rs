@@ -143,6 +143,14 @@ impl Shell {
         Ok(())
     }
 
+    /// Prints lines for a CI service, which reads both streams, where they spoil no document.
+    pub fn log(&self, text: &str) -> io::Result<()> {
+        match self.json {
+            true => io::stderr().write_all(text.as_bytes()),
+            false => print(text),
+        }
+    }
+
     /// Holds documents back until [`Self::print_gathered`], which prints them as one.
     pub fn gather_documents(&self) {
         *self.gathered.lock().unwrap_or_else(PoisonError::into_inner) = Some(Vec::new());
@@ -156,13 +164,14 @@ impl Shell {
             .is_some()
     }
 
-    pub fn print_gathered(&self) -> anyhow::Result<()> {
+    /// Prints them as one document, or else `text`.
+    pub fn print_gathered(&self, text: impl FnOnce() -> String) -> anyhow::Result<()> {
         let documents = self
             .gathered
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .take();
-        self.result(&json!({ "version": 1, "packages": documents }), String::new)
+        self.result(&json!({ "version": 1, "packages": documents }), text)
     }
 }
 

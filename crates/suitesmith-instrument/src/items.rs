@@ -43,6 +43,7 @@ impl<'a> Items<'a> {
             Item::Trait(block) => self.defaults(block),
             Item::Const(it) => self.initialiser(prefix, &it.ident, &it.expr),
             Item::Static(it) => self.initialiser(prefix, &it.ident, &it.expr),
+            Item::Enum(it) if self.context.options.initialisers => self.discriminants(it),
             Item::Macro(definition) => self.macro_rules(definition),
             _ => {}
         }
@@ -86,8 +87,25 @@ impl<'a> Items<'a> {
         }
     }
 
+    fn discriminants(&mut self, item: &syn::ItemEnum) {
+        let prefix = format!("{}::", self.context.source.name(&item.ident));
+        for variant in &item.variants {
+            if let Some((_, value)) = &variant.discriminant {
+                self.initialiser(&prefix, &variant.ident, value);
+            }
+        }
+    }
+
     /// The compiler evaluates `value`, but the closures and functions in it run later.
     fn initialiser(&mut self, prefix: &str, name: &syn::Ident, value: &Expr) {
+        if self.context.options.initialisers {
+            self.names.push(name.to_string());
+            let name = format!("{prefix}{}", self.context.source.name(name));
+            for item in Body::initialiser(&self.context, self.plan, name, value) {
+                self.item(prefix, &item);
+            }
+            return;
+        }
         let mut deferred = Deferred::default();
         deferred.visit_expr(value);
         for item in deferred.items {

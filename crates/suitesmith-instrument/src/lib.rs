@@ -20,7 +20,9 @@
 //! ```
 
 mod body;
+mod calls;
 mod compile_time;
+mod dissection;
 mod items;
 #[cfg(feature = "lower")]
 mod lower;
@@ -38,6 +40,10 @@ mod source_file;
 mod survey;
 mod syntax;
 
+#[doc(hidden)]
+pub use calls::arguments_of;
+#[doc(hidden)]
+pub use dissection::{Dissection, FunctionText, Tokens, dissect};
 #[cfg(feature = "lower")]
 pub use lower::lower;
 pub use options::Options;

@@ -66,8 +66,9 @@ impl Auditor<'_> {
     }
 
     fn initialiser(&mut self, name: &str, value: &Expr) {
-        if Work::Constant.is_in(|it| it.visit_expr(value)) {
-            let bytes = self.context.source.expr(value);
+        let bytes = self.context.source.expr(value);
+        let is_measured = self.context.options.initialisers && self.measured.contains(&bytes.start);
+        if !is_measured && Work::Constant.is_in(|it| it.visit_expr(value)) {
             self.note(&bytes, name, Omission::CompileTime);
         }
         self.visit_expr(value);

@@ -1,4 +1,4 @@
-use suitesmith_core::sites::Operator;
+use suitesmith_core::sites::{MutantId, Operator, SiteId};
 
 use crate::syntax::Cfg;
 
@@ -10,13 +10,12 @@ pub struct Options {
     pub(crate) mutants: bool,
     pub(crate) operators: Vec<Operator>,
     pub(crate) roots: Vec<String>,
-    pub(crate) embedding: Option<Embedding>,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Embedding {
-    pub runtime: String,
-    pub base: u64,
+    /// The path of the runtime, in a build that cannot be retried.
+    pub(crate) embedding: Option<String>,
+    /// The numbers by which probes name site 0 and mutant 0.
+    pub(crate) first_site: u64,
+    pub(crate) first_mutant: MutantId,
+    pub(crate) initialisers: bool,
 }
 
 impl Options {
@@ -30,6 +29,9 @@ impl Options {
             operators: Operator::ALL.to_vec(),
             roots: Vec::new(),
             embedding: None,
+            first_site: 0,
+            first_mutant: 0,
+            initialisers: false,
         }
     }
 
@@ -60,10 +62,27 @@ impl Options {
     #[must_use]
     pub fn embedded(mut self, runtime: &str, base: u64) -> Self {
         self.cfg = Cfg::unknown();
-        self.embedding = Some(Embedding {
-            runtime: runtime.to_owned(),
-            base,
-        });
+        self.embedding = Some(runtime.to_owned());
+        self.first_site = base;
+        self
+    }
+
+    /// Has probes count from these numbers, so that several crates can share one trace. The table
+    /// still counts from 0.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn numbered_from(mut self, site: SiteId, mutant: MutantId) -> Self {
+        self.first_site = site.into();
+        self.first_mutant = mutant;
+        self
+    }
+
+    /// Whether the value of each constant, static and variant counts as a function, and so has
+    /// mutants. Those serve only as edits: the rendered text would not compile.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn initialisers(mut self, initialisers: bool) -> Self {
+        self.initialisers = initialisers;
         self
     }
 }

@@ -23,7 +23,9 @@ pub enum Error {
     #[error("`{0}` has no library that a test can link; `generate --private` tests binaries")]
     NoLibrary(String),
     /// The package is a procedural macro.
-    #[error("`{0}` is a procedural macro, whose code runs inside the compiler and not in a test")]
+    #[error(
+        "`{0}` is a procedural macro, whose code runs inside the compiler and not in a test; `mutate --rebuild` mutates it"
+    )]
     ProcMacro(String),
     /// The package has no integration test of the name given.
     #[error("`{package}` has no test target `{name}`; it has {}", if known.is_empty() { "none".to_owned() } else { known.join(", ") })]
@@ -132,6 +134,9 @@ pub enum Error {
         /// Why.
         reason: String,
     },
+    /// Two packages that were to be instrumented in one build compile the same file.
+    #[error("{} is a source of two packages", .0.display())]
+    SharedSource(PathBuf),
 }
 
 /// Names what an I/O error was about.

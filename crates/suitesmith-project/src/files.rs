@@ -62,7 +62,7 @@ pub(crate) fn symlink(_: &Path, _: &Path) -> io::Result<()> {
 }
 
 /// The SHA-256 of the parts, in hexadecimal.
-pub(crate) fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+pub fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let mut hasher = Sha256::new();
     for part in parts {
         hasher.update(part);

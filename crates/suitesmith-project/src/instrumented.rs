@@ -1,7 +1,6 @@
-//! A package's code with probes and mutants, and its build.
+//! A package's code with probes and mutants.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use suitesmith_core::sites::{Operator, Unmeasured};
 use suitesmith_instrument::{
@@ -9,121 +8,62 @@ use suitesmith_instrument::{
 };
 use suitesmith_runtime::record::Layout;
 
-use crate::cargo::{
-    Builder, Code, Diagnostic, Flavour, Output, Overlay, Survey, Swap, expansions, rendered,
-};
+use crate::cargo::{Diagnostic, Flavour, Package, Survey, expansions};
 use crate::error::Error;
-use crate::memo::Memo;
 use crate::sources::Sources;
-
-const WHAT: &str = "the instrumented code";
 
 #[derive(Debug)]
 pub(crate) struct Instrumented {
+    /// The name of its package.
+    pub name: String,
     pub survey: Survey,
     pub sources: Sources,
     pub program: InstrumentedCrate,
+    /// How many sites and mutants come before its own in a trace.
+    pub offset: Layout,
+}
+
+/// What goes into the code.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Contents<'a> {
+    pub operators: &'a [Operator],
+    pub offset: Layout,
+    /// See [`Options::initialisers`].
+    pub initialisers: bool,
+    /// Whether another crate can name each of its items.
+    pub is_published: bool,
 }
 
 impl Instrumented {
-    /// Builds the code as it is, and instruments every file that went into it, with one site table
-    /// and the mutants of `operators`.
-    pub fn new(builder: &Builder, code: Code, operators: &[Operator]) -> Result<Self, Error> {
-        let survey = builder.survey(code)?;
-        let sources = Sources::read(&builder.package, &survey)?;
-        Self::of(survey, sources, operators)
-    }
-
-    /// The same, and another crate can name each of its items.
-    pub fn published(builder: &Builder, operators: &[Operator]) -> Result<Self, Error> {
-        let survey = builder.survey(Code::Library)?;
-        let mut sources = Sources::read(&builder.package, &survey)?;
-        for file in &mut sources.files {
-            file.text = published(&file.text, &Options::new(survey.edition, &survey.cfg))?;
+    /// Instruments every file that went into the code, with one site table.
+    pub fn new(package: &Package, survey: Survey, contents: Contents<'_>) -> Result<Self, Error> {
+        let mut sources = Sources::read(package, &survey)?;
+        let options = Options::new(survey.edition, &survey.cfg);
+        for file in sources.files.iter_mut().filter(|_| contents.is_published) {
+            file.text = published(&file.text, &options)?;
         }
-        Self::of(survey, sources, operators)
-    }
-
-    fn of(survey: Survey, sources: Sources, operators: &[Operator]) -> Result<Self, Error> {
-        let options = Options::new(survey.edition, &survey.cfg)
+        let options = options
             .roots(sources.roots.iter().cloned())
-            .mutants(!operators.is_empty())
-            .operators(operators);
+            .mutants(!contents.operators.is_empty())
+            .operators(contents.operators)
+            .numbered_from(contents.offset.sites, contents.offset.mutants)
+            .initialisers(contents.initialisers);
         Ok(Self {
+            name: package.name().to_owned(),
             program: InstrumentedCrate::new(sources.files.clone(), &options)?,
+            offset: contents.offset,
             survey,
             sources,
         })
     }
 
-    /// Has the builder compile a flavour from our sources. Its code takes `home` for its folder.
-    pub fn swap(
-        &self,
-        builder: &Builder,
-        flavour: Flavour,
-        home: Option<PathBuf>,
-    ) -> Result<Swap, Error> {
-        let sources = &self.sources;
-        let overlay = Overlay::new(&builder.package, &sources.paths, &sources.others)?;
-        let mut swap = builder.swap(&self.survey, flavour, overlay, home)?;
-        swap.write(&self.texts(flavour))?;
-        Ok(swap)
-    }
-
-    fn texts(&self, flavour: Flavour) -> Vec<String> {
-        match flavour {
-            Flavour::Unprobed | Flavour::GenerateWithoutProbes => self
-                .sources
-                .files
-                .iter()
-                .map(|it| it.text.clone())
-                .collect(),
-            _ => self.program.render(),
-        }
-    }
-
-    /// Builds the code, and starts again with fewer probes while that fails.
-    pub fn compile(
-        &mut self,
-        builder: &Builder,
-        code: Code,
-        swap: &mut Swap,
-        memo: &Memo,
-    ) -> Result<(), Error> {
-        loop {
-            // To repeat a build that failed would also spoil the one that then passed.
-            let key = swap.digest();
-            let errors = match memo.get(&[&key]) {
-                Some(errors) => errors,
-                None => {
-                    let output = builder.code(code, Some(swap))?;
-                    if output.is_success {
-                        return Ok(());
-                    }
-                    let errors = errors_in_source(&output)?;
-                    memo.put(&[&key], &errors)?;
-                    errors
-                }
-            };
-            self.retreat(swap, &errors)?;
-        }
-    }
-
-    /// Removes the probes and mutants that caused the errors.
-    pub fn retreat(&mut self, swap: &mut Swap, errors: &[Diagnostic]) -> Result<(), Error> {
-        let placed = errors.iter().filter(|error| !error.spans.is_empty());
-        let placed: Vec<_> = placed.map(|error| self.place(error)).collect();
-        tracing::info!(
-            "withdrawing probes or mutants, because of:\n{}",
-            rendered(errors)
-        );
-        if !self.program.retreat(&placed) {
-            return Err(Error::Compile {
-                what: WHAT,
-                output: rendered(errors),
-            });
-        }
-        swap.write(&self.texts(swap.flavour))
+    /// Its name, and the text of each of its files in a flavour.
+    pub fn texts(&self, flavour: Flavour) -> (&str, Vec<String>) {
+        let texts = match flavour.has_probes() {
+            true => self.program.render(),
+            false => Vec::from_iter(self.sources.files.iter().map(|it| it.text.clone())),
+        };
+        (&self.name, texts)
     }
 
     /// The code that counts in no figure, in the order of the files' names.
@@ -142,16 +82,17 @@ impl Instrumented {
             .collect::<Result<_, _>>()?)
     }
 
-    /// The shape of its traces.
+    /// The shape of a trace that ends with its sites and mutants.
     pub fn layout(&self) -> Layout {
         let table = self.program.table();
         Layout {
-            sites: table.sites.len() as u32,
-            mutants: table.mutants.len() as u32,
+            sites: self.offset.sites + table.sites.len() as u32,
+            mutants: self.offset.mutants + table.mutants.len() as u32,
         }
     }
 
-    fn place(&self, error: &Diagnostic) -> CompileError {
+    /// An error, with those of its spans that lie in these files.
+    pub fn place(&self, error: &Diagnostic) -> CompileError {
         let mut spans = Vec::new();
         for own in &error.spans {
             for (depth, span) in expansions(own).enumerate() {
@@ -171,15 +112,4 @@ impl Instrumented {
             spans,
         }
     }
-}
-
-/// The errors of a failed build, if a retreat could mend them.
-pub(crate) fn errors_in_source(output: &Output) -> Result<Vec<Diagnostic>, Error> {
-    if output.blames_source() {
-        return Ok(output.errors());
-    }
-    Err(Error::Compile {
-        what: WHAT,
-        output: output.complaint(),
-    })
 }

@@ -54,6 +54,7 @@ mod sources;
 mod stored;
 mod subject;
 mod suite;
+mod swapping;
 mod syntax;
 mod update;
 mod verification;

@@ -95,7 +95,7 @@ impl Sources {
     fn add(&mut self, package: &Package, unit: &Unit, input: &Path) -> Result<(), Error> {
         let path = self.workspace.join(input);
         let name = relative(package.root(), &normalised(&path));
-        if path.starts_with(package.target_directory.join("suitesmith")) {
+        if path.starts_with(package.workspace_directory()) {
             // Its folder is named by a hash, which means nothing to the user.
             let inner = name.rsplit_once("/out/").map_or(&*name, |(_, it)| it);
             self.leave_out(&format!("$OUT_DIR/{inner}"), Omission::Generated);

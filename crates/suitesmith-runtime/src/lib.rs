@@ -68,6 +68,7 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "record/flags.rs",
     "record/format.rs",
     "record/inherit.rs",
+    "record/localisation.rs",
     "record/memory.rs",
     "record/mod.rs",
     "record/operands.rs",

@@ -39,17 +39,29 @@ pub(crate) fn rule(id: &str, description: &str, help: &str) -> Value {
     })
 }
 
+/// A file of the package at `root`, by its [`path`].
+pub(crate) fn artifact(root: Option<&Path>, file: &str) -> Value {
+    json!({ "uri": uri(&path(root, file)) })
+}
+
+/// Code scanning would read brackets in a message as a link.
+pub(crate) fn plain(text: &str) -> String {
+    text.replace('[', "\\[").replace(']', "\\]")
+}
+
+pub(crate) fn uri(path: &str) -> String {
+    utf8_percent_encode(path, RESERVED).to_string()
+}
+
 /// Where a file of the package at `root` is, from the top of its Git repository if it has one, as
 /// GitHub expects.
-pub(crate) fn artifact(root: Option<&Path>, file: &str) -> Value {
+pub(crate) fn path(root: Option<&Path>, file: &str) -> String {
     let in_repository = |root: &Path| {
         let real = root.join(file).canonicalize().ok()?;
         let root = root.canonicalize().ok()?;
         let top = root.ancestors().find(|it| it.join(".git").exists())?;
         Some(real.strip_prefix(top).ok()?.to_str()?.to_owned())
     };
-    let path = root
-        .and_then(in_repository)
-        .unwrap_or_else(|| file.to_owned());
-    json!({ "uri": utf8_percent_encode(&path, RESERVED).to_string() })
+    root.and_then(in_repository)
+        .unwrap_or_else(|| file.to_owned())
 }

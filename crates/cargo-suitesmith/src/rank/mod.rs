@@ -1,6 +1,7 @@
 //! `cargo suitesmith rank`
 
 mod eval;
+mod faults;
 mod generators;
 mod predict;
 mod train;
@@ -22,6 +23,8 @@ pub enum Command {
     Eval(eval::Arguments),
     /// Run test generators on each function of a package, and rank them
     Generators(generators::Arguments),
+    /// Learn a model for `locate --formula learned` from the mutants of some packages
+    Faults(faults::Arguments),
 }
 
 pub fn run(command: Command, shell: &Shell) -> anyhow::Result<Status> {
@@ -29,6 +32,7 @@ pub fn run(command: Command, shell: &Shell) -> anyhow::Result<Status> {
         Command::Train(arguments) => train::run(&arguments, shell)?,
         Command::Predict(arguments) => predict::run(&arguments, shell)?,
         Command::Eval(arguments) => eval::run(&arguments, shell)?,
+        Command::Faults(arguments) => faults::run(&arguments, shell)?,
         Command::Generators(arguments) => return generators::run(&arguments, shell),
     }
     Ok(Status::Done)

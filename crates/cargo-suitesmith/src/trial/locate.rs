@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
+use console::style;
 use suitesmith::locate::{self, Method, Report, Settings, Sharpening, Suspect};
 use suitesmith::project::Package;
+use suitesmith::rank::Model;
 use suitesmith::settings;
 
 use super::flags::TestFlags;
@@ -22,7 +24,7 @@ const MAX_FAILURES: usize = 5;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Rank the spectrum in this folder of GZoltar's files, and build nothing
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["test", "workspace", "package", "sharpen"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["test", "workspace", "package", "sharpen", "model"])]
     spectra: Option<PathBuf>,
     /// Generate passing and failing neighbours of tests that panic in the library
     #[arg(long)]
@@ -43,9 +45,12 @@ pub struct Arguments {
 
 #[derive(clap::Args)]
 struct Flags {
-    /// ochiai, tarantula, dstar, op2, jaccard, barinel or metallaxis [default: ochiai]
+    /// ochiai, tarantula, dstar, op2, jaccard, barinel, metallaxis or learned [default: ochiai]
     #[arg(long, value_name = "NAME")]
     formula: Option<String>,
+    /// Rank with this model from `rank faults`; implies `--formula learned`
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
     /// How many statements to print, and to put in the SARIF log [default: 10]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
@@ -54,9 +59,36 @@ struct Flags {
 }
 
 impl Arguments {
-    fn method(&self, settings: &Settings) -> anyhow::Result<Method<'static>> {
+    /// The user's own model, if it is to be used. A path in the settings starts at `root`.
+    fn model(&self, settings: &Settings, root: &Path) -> anyhow::Result<Option<Model>> {
+        let name = self.flags.formula.as_ref().or(settings
+            .formula
+            .as_ref()
+            .filter(|_| self.flags.model.is_none()));
+        let method: Option<Method> = name.map(|name| name.parse()).transpose()?;
+        if !matches!(method, None | Some(Method::Learned(_))) {
+            ensure!(
+                self.flags.model.is_none(),
+                "`--model` needs the learned formula"
+            );
+            return Ok(None);
+        }
+        let path = self
+            .flags
+            .model
+            .clone()
+            .or_else(|| Some(root.join(settings.model.as_ref()?)));
+        Ok(path.map(Model::load).transpose()?)
+    }
+
+    fn method<'a>(
+        &self,
+        settings: &Settings,
+        model: Option<&'a Model>,
+    ) -> anyhow::Result<Method<'a>> {
         let name = self.flags.formula.as_ref().or(settings.formula.as_ref());
-        let method = name.map(|name| name.parse()).transpose()?;
+        let named = name.map(|name| name.parse::<Method>()).transpose()?;
+        let method = model.map(|it| Method::Learned(it)).or(named);
         let mut effort = Sharpening::default();
         effort.evaluations = self.evaluations.unwrap_or(effort.evaluations);
         effort.seed = self.seed.unwrap_or(effort.seed);
@@ -71,8 +103,12 @@ impl Arguments {
 pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<Status> {
     let flags = &arguments.flags;
     if let Some(folder) = &arguments.spectra {
-        let Method::Formula(formula) = arguments.method(&Settings::default())? else {
-            bail!("metallaxis runs mutants, so it needs a package and not `--spectra`");
+        let method = arguments.method(&Settings::default(), None)?;
+        let Method::Formula(formula) = method else {
+            bail!(
+                "{} runs mutants, so it needs a package and not `--spectra`",
+                method.name()
+            );
         };
         let report = locate::from_spectra(folder, formula)?;
         return finish(
@@ -84,7 +120,8 @@ pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<Status> {
     }
     arguments.chosen.each(shell, |package: &Package| {
         let settings: Settings = settings::read(package, "locate")?;
-        let method = arguments.method(&settings)?;
+        let model = arguments.model(&settings, package.root())?;
+        let method = arguments.method(&settings, model.as_ref())?;
         let tests = flags.tests.over(settings.tests)?;
         let report = locate::locate(package, &tests, method, &Meter::new(shell, package))?;
         let folder = arguments.reports.folder(package, shell);
@@ -157,7 +194,14 @@ fn describe(report: &Report, top: usize) -> String {
     };
     text += &heading(&format!("Most suspicious by {}", report.formula));
     let header = ["rank", "score", "failing", "passing", "statement", ""];
-    text += &table(&header, ">>>><<", report.suspects().take(top).map(row));
+    let rows = table(&header, ">>>><<", report.suspects().take(top).map(row));
+    let reasons = [None]
+        .into_iter()
+        .chain(report.suspects().map(|it| it.reason.as_deref()));
+    for (line, reason) in rows.lines().zip(reasons) {
+        text += &format!("{line}\n");
+        text.extend(reason.map(|it| format!("      {}\n", style(printable(it)).dim())));
+    }
     if suspects > top {
         text += &format!(
             "Failing tests run {} more; `--top` shows them.\n",

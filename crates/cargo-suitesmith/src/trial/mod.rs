@@ -1,6 +1,6 @@
 //! The subcommands that run a package's own tests, and what they share.
 
-mod flags;
+pub mod flags;
 pub mod locate;
 pub mod mutate;
 pub mod progress;

@@ -1,3 +1,4 @@
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use indicatif::ProgressBar;
@@ -11,16 +12,27 @@ use crate::text::count;
 /// Shows a line and a bar for each stage.
 pub struct Meter<'a> {
     shell: &'a Shell,
-    package: &'a Package,
+    /// The packages that are being worked on, with their versions.
+    packages: Mutex<Vec<String>>,
+    /// Whether there have been several, so that each stage must name its own.
+    is_shared: AtomicBool,
     cancellation: Cancellation,
     bar: Mutex<ProgressBar>,
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(shell: &'a Shell, package: &'a Package) -> Self {
+    pub fn new(shell: &'a Shell, package: &Package) -> Self {
+        let meter = Self::idle(shell);
+        meter.turn_to(&[package]);
+        meter
+    }
+
+    /// For a job that says which packages it works on.
+    pub fn idle(shell: &'a Shell) -> Self {
         Self {
             shell,
-            package,
+            packages: Mutex::default(),
+            is_shared: AtomicBool::new(false),
             cancellation: shell.cancellation(),
             bar: Mutex::new(ProgressBar::hidden()),
         }
@@ -34,24 +46,43 @@ impl<'a> Meter<'a> {
 impl Progress for Meter<'_> {
     fn begin(&self, stage: Stage, steps: usize) {
         self.bar().finish_and_clear();
-        let (name, version) = (self.package.name(), self.package.version());
+        let packages = self
+            .packages
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .join(", ");
         let (verb, noun) = match stage {
             Stage::Generating => ("Generating", "function"),
             Stage::Testing => ("Running", "test"),
             Stage::Mutating => ("Trying", "mutant"),
             Stage::Localising => ("Locating", "mutant"),
             Stage::Sharpening => ("Sharpening", "round"),
-            Stage::BuildingDoctests => return self.shell.status("Compiling", "the doctests"),
-            _ => {
-                return self
-                    .shell
-                    .status("Compiling", format_args!("{name} v{version}"));
+            Stage::Rebuilding => ("Rebuilding", "mutant"),
+            Stage::Sampling => ("Sampling", "fault"),
+            Stage::Suggesting => {
+                let message = format_args!("for tests that kill {}", count(steps, "mutant"));
+                return self.shell.status("Searching", message);
             }
+            Stage::BuildingDoctests => return self.shell.status("Compiling", "the doctests"),
+            _ => return self.shell.status("Compiling", packages),
         };
         if steps > 0 {
-            self.shell.status(verb, count(steps, noun));
+            let mut message = count(steps, noun);
+            if self.is_shared.load(Ordering::Relaxed) {
+                message += &format!(" for {packages}");
+            }
+            self.shell.status(verb, message);
             *self.bar() = self.shell.bar(verb, steps as u64);
         }
+    }
+
+    fn turn_to(&self, packages: &[&Package]) {
+        self.is_shared
+            .fetch_or(packages.len() > 1, Ordering::Relaxed);
+        let names = packages
+            .iter()
+            .map(|it| format!("{} v{}", it.name(), it.version()));
+        *self.packages.lock().unwrap_or_else(PoisonError::into_inner) = names.collect();
     }
 
     fn step(&self) {

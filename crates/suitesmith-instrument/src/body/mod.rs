@@ -12,7 +12,7 @@ mod statements;
 
 use std::collections::BTreeSet;
 
-use suitesmith_core::sites::{Function, FunctionId, Site, SiteId, SiteKind};
+use suitesmith_core::sites::{Function, FunctionId, MutantId, Site, SiteId, SiteKind};
 use syn::{Block, Expr, Item, Safety, Signature, Stmt};
 
 use self::flow::Flow;
@@ -46,7 +46,7 @@ impl<'a> Context<'a> {
         skips: &'a [Skip],
     ) -> Self {
         let runtime = match &options.embedding {
-            Some(embedding) => &embedding.runtime,
+            Some(runtime) => runtime,
             // There, a leading `::` means the crate's root.
             None if options.edition == 2015 => "__suitesmith",
             None => "::__suitesmith",
@@ -123,6 +123,19 @@ impl<'a> Body<'a> {
         let (mut body, entry) = Self::enter(context, plan, name, &head, whole);
         body.arm_body(&closure.body, false);
         body.leave(entry, &inside)
+    }
+
+    /// The value of a constant, a static or a variant.
+    pub(crate) fn initialiser(
+        context: &'a Context,
+        plan: &'a mut Plan,
+        name: String,
+        value: &Expr,
+    ) -> Vec<Item> {
+        let whole = context.source.attributed(value);
+        let (mut body, entry) = Self::enter(context, plan, name, &whole, whole.clone());
+        body.arm_body(value, false);
+        body.leave(entry, &whole)
     }
 
     /// Ends a function or closure, whose `entry` goes at the start of its `body`.
@@ -239,10 +252,12 @@ impl<'a> Body<'a> {
 
     /// The number by which probes name a site.
     fn id(&self, site: SiteId) -> u64 {
-        let embedding = self.context.options.embedding.as_ref();
-        embedding
-            .map_or(0, |embedding| embedding.base)
-            .wrapping_add(site.into())
+        self.context.options.first_site.wrapping_add(site.into())
+    }
+
+    /// The same for a mutant.
+    fn mutant_id(&self, mutant: MutantId) -> MutantId {
+        self.context.options.first_mutant + mutant
     }
 
     fn probe(&self, name: &str, arguments: std::fmt::Arguments) -> String {

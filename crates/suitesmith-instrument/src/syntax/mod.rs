@@ -37,6 +37,12 @@ pub(crate) fn parse(source: &Source, edition: u16, cfg: &Cfg) -> Result<Option<s
     }))
 }
 
+/// All the tokens of a file, unless it has an error in one or nests too deeply.
+pub(crate) fn tokens(source: &Source) -> Option<TokenStream> {
+    let tokens: TokenStream = source.code().parse().ok()?;
+    nesting::check(tokens.clone()).ok().map(|()| tokens)
+}
+
 /// Rewrites what old editions allow and the parser does not, keeping every span.
 fn modernise(tokens: TokenStream, edition: u16) -> TokenStream {
     let mut out: Vec<TokenTree> = Vec::new();

@@ -1,10 +1,12 @@
 //! Running Cargo on a package, with the shim in place.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tempfile::TempDir;
 
@@ -18,6 +20,7 @@ use super::tools::{self, Shim};
 use super::{Flavour, Launch, Output, Overlay, Package, Survey, Swap};
 use crate::error::{Doing, Error};
 use crate::files::digest;
+use crate::process::output_within;
 
 /// Tests need to unwind, and the rest would only cost time.
 const PROFILE: [&str; 4] = [
@@ -30,6 +33,12 @@ const PROFILE: [&str; 4] = [
 #[derive(Debug, Clone)]
 pub(crate) struct Builder {
     pub package: Package,
+    /// The other members that are built with it, with their features unified.
+    pub companions: Vec<Package>,
+    /// Whether the code is swapped also where the compiler or a build script runs it.
+    pub swaps_tools: bool,
+    /// How long a build may take, if the compiler runs code that may not end.
+    pub patience: Option<Duration>,
     /// The binary that guests use in place of the library.
     pub binary: Option<String>,
     /// The dependencies that are not to be compiled.
@@ -69,6 +78,9 @@ impl Builder {
         let temporary = tempfile::tempdir().doing("write in", env::temp_dir())?;
         Ok(Self {
             package: package.clone(),
+            companions: Vec::new(),
+            swaps_tools: false,
+            patience: None,
             binary: None,
             spare: Vec::new(),
             builds_examples: false,
@@ -78,6 +90,16 @@ impl Builder {
             folder: Arc::new(folder),
             temporary: Arc::new(temporary),
         })
+    }
+
+    /// The package, and then its companions.
+    pub fn packages(&self) -> impl Iterator<Item = &Package> + Clone {
+        std::iter::once(&self.package).chain(&self.companions)
+    }
+
+    /// The flags that Cargo gives rustc for every crate.
+    pub fn rustflags(&self) -> &[String] {
+        &self.config.rustflags
     }
 
     /// The same, with these features and no others.
@@ -119,21 +141,23 @@ impl Builder {
         self.config.target.as_deref()
     }
 
-    /// Prepares to compile the package from the overlay. Its code takes `home` for its folder.
+    /// Prepares to compile the package from the overlay. If there are `homes`, the code of each
+    /// package takes one for its folder.
     pub fn swap(
         &self,
         survey: &Survey,
         flavour: Flavour,
         overlay: Overlay,
-        home: Option<PathBuf>,
+        homes: Vec<PathBuf>,
     ) -> Result<Swap, Error> {
         let runtime = tools::runtime(&self.package, survey, flavour.is_searched())?;
-        Ok(Swap::new(flavour, overlay, runtime, home))
+        Ok(Swap::new(flavour, overlay, runtime, homes))
     }
 
     /// What we tell Cargo beside the user's settings, as lines of TOML.
     pub fn settings(&self, flavour: Option<Flavour>) -> Vec<String> {
-        let own = flavour.into_iter().flat_map(|it| it.profile(&self.package));
+        let profiles = self.packages().filter_map(|it| Some(flavour?.profile(it)));
+        let own = profiles.flatten();
         PROFILE
             .map(str::to_owned)
             .into_iter()
@@ -152,7 +176,14 @@ impl Builder {
         let mut orders = Orders::default();
         orders.add(Key::Doctests, folder.display());
         let threads = format!("--test-threads={}", self.package.jobs());
-        let arguments = ["--doc", "--", "--format=pretty", "--color=never", &threads];
+        let arguments = [
+            "--doc",
+            "--no-fail-fast",
+            "--",
+            "--format=pretty",
+            "--color=never",
+            &threads,
+        ];
         self.run("test", &arguments, Some(swap), orders)
     }
 
@@ -173,11 +204,19 @@ impl Builder {
         let mut command = self.command(subcommand, swap.map(|it| it.flavour));
         command.args(arguments.iter().map(AsRef::as_ref));
         command.env(ORDERS_VARIABLE, orders_file);
-        command.envs(swap.map(|it| (swap_variable(self.package.name()), it.digest())));
+        for name in self.packages().map(Package::name) {
+            command.envs(swap.map(|it| (swap_variable(name), it.digest_of(name))));
+        }
         command.envs(orders.get(Key::Guest).map(|it| (GUEST_VARIABLE, it)));
         tracing::debug!(arguments = ?Vec::from_iter(command.get_args()), "running Cargo");
-        let raw = command.output().doing("run", "cargo")?;
-        let mut output = Output::parse(&self.package, &raw);
+        let raw = match self.patience {
+            Some(limit) => output_within(command, limit),
+            None => command.output().map(Some),
+        };
+        let Some(raw) = raw.doing("run", "cargo")? else {
+            return Ok(Output::endless());
+        };
+        let mut output = Output::parse(&Vec::from_iter(self.packages()), &raw);
         output.launches = Launch::read_all(launches.path(), &self.config)?;
         Ok(output)
     }
@@ -189,12 +228,19 @@ impl Builder {
         orders.add_all(Key::Rustdoc, config.rustdoc.iter().map(|it| it.display()));
         orders.add_all(Key::Target, &config.target);
         orders.add_all(Key::Member, package.members.iter().map(|it| it.display()));
-        orders.add(Key::Package, package.root().display());
+        orders.add_all(Key::Package, self.packages().map(|it| it.root().display()));
+        orders.add_all(Key::SwapsTools, self.swaps_tools.then_some(""));
         orders.add_all(Key::Spare, &self.spare);
         orders.add(Key::StandIn, self.shim.stand_in().display());
         if let Some(swap) = swap {
             swap.add_to(orders);
         }
+    }
+
+    pub(super) fn feature_flags(&self) -> BTreeSet<String> {
+        self.packages()
+            .flat_map(|it| it.selection.feature_flags())
+            .collect()
     }
 
     fn command(&self, subcommand: &str, flavour: Option<Flavour>) -> Command {
@@ -206,10 +252,13 @@ impl Builder {
         command
             .arg("--manifest-path")
             .arg(&package.metadata.manifest_path);
-        command.args(["--package", &package.metadata.id.repr]);
+        command.args(
+            self.packages()
+                .flat_map(|it| ["--package", &it.metadata.id.repr]),
+        );
         command.arg("--target-dir").arg(&self.folder.target);
         command.args(self.config.target.iter().flat_map(|it| ["--target", it]));
-        command.args(selection.feature_flags());
+        command.args(self.feature_flags());
         command.args(selection.jobs.map(|jobs| format!("--jobs={}", jobs.max(1))));
         command.args(
             self.settings(flavour)

@@ -5,7 +5,7 @@ use std::fs;
 use cargo_metadata::Target;
 
 use super::orders::{Key, Orders};
-use super::{Builder, Output, Survey, Swap, UnitKind, is_library};
+use super::{Builder, Output, Package, Survey, Swap, UnitKind, is_library};
 use crate::error::Error;
 use crate::files::{digest, stamp};
 
@@ -20,16 +20,23 @@ pub(crate) enum Code {
 impl Builder {
     pub fn survey(&self, code: Code) -> Result<Survey, Error> {
         let output = self.code(code, None)?.or_build_error(&self.package)?;
+        self.survey_of(&self.package, &output)
+    }
+
+    /// What a build of the untouched code shows of one of its packages.
+    pub fn survey_of(&self, package: &Package, output: &Output) -> Result<Survey, Error> {
+        let id = &package.metadata.id;
         let is_code = |target: &Target| match &self.binary {
             Some(name) => target.is_bin() && target.name == *name,
             None => is_library(target) || target.is_bin(),
         };
-        let mut units = output.units;
-        units.retain(|it| it.form == UnitKind::Code && is_code(&it.target));
+        let mut units = output.units.clone();
+        units.retain(|it| it.package == *id && it.form == UnitKind::Code && is_code(&it.target));
         units.sort_by_key(|it| it.target.is_bin());
-        let artifacts = Vec::from_iter(output.artifacts.iter().filter(|it| is_code(&it.target)));
+        let artifacts = output.artifacts.iter().filter(|it| it.package_id == *id);
+        let artifacts = Vec::from_iter(artifacts.filter(|it| is_code(&it.target)));
         let (Some(first), Some(artifact)) = (units.first(), artifacts.first()) else {
-            let no_library = Error::NoLibrary(self.package.name().to_owned());
+            let no_library = Error::NoLibrary(package.name().to_owned());
             return Err(self.binary.clone().map_or(no_library, Error::NoBinary));
         };
         let files = artifacts.iter().flat_map(|it| &it.filenames);
@@ -50,10 +57,10 @@ impl Builder {
         if let (Some(_), Some(swap)) = (&self.binary, swap) {
             return self.binary_as_library(swap);
         }
-        let targets = &self.package.metadata.targets;
+        let targets = Vec::from_iter(self.packages().flat_map(|it| &it.metadata.targets));
         // Asking for examples makes Cargo unify features with the dev-dependencies, as for tests.
         let mut arguments = vec!["--examples", "--keep-going"];
-        arguments.extend(targets.iter().any(is_library).then_some("--lib"));
+        arguments.extend(targets.iter().any(|it| is_library(it)).then_some("--lib"));
         arguments.extend(
             (code == Code::LibraryAndBinaries || self.binary.is_some()).then_some("--bins"),
         );

@@ -17,6 +17,8 @@ pub(super) struct Config {
     pub triple: String,
     /// The program that runs tests, and its arguments.
     pub runner: Vec<OsString>,
+    /// Cargo passes these on itself.
+    pub rustflags: Vec<String>,
 }
 
 impl Config {
@@ -44,6 +46,7 @@ impl Config {
             wrapper: config.build.rustc_wrapper.clone(),
             triple: platform.triple().to_owned(),
             runner: runner.collect(),
+            rustflags: config.rustflags(&platform)?.unwrap_or_default().flags,
             target,
         })
     }

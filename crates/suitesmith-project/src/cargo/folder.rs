@@ -56,6 +56,6 @@ impl BuildFolder {
 }
 
 fn numbered(package: &Package, number: usize) -> PathBuf {
-    let all = package.target_directory.join("suitesmith").join(".build");
+    let all = package.workspace_directory().join(".build");
     all.join(number.to_string())
 }

@@ -22,7 +22,7 @@ pub(crate) struct Launch {
     /// What Cargo adds to our own environment.
     pub variables: Vec<(String, String)>,
     /// The user's target runner, with its arguments.
-    pub(super) runner: Vec<OsString>,
+    pub runner: Vec<OsString>,
 }
 
 impl Launch {

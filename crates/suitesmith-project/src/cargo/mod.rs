@@ -6,6 +6,7 @@
 
 mod builder;
 mod code;
+mod compile_time;
 mod config;
 mod descriptions;
 mod fingerprint;

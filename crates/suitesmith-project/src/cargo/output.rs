@@ -5,7 +5,7 @@ use std::process;
 
 pub(crate) use cargo_metadata::diagnostic::Diagnostic;
 use cargo_metadata::diagnostic::{DiagnosticLevel, DiagnosticSpan};
-use cargo_metadata::{Artifact, Message, Target};
+use cargo_metadata::{Artifact, BuildScript, Message, PackageId, Target};
 
 use super::orders::NOTE;
 use super::{Launch, Package};
@@ -14,10 +14,14 @@ use crate::error::Error;
 #[derive(Debug, Default)]
 pub(crate) struct Output {
     pub is_success: bool,
+    /// Whether it had to be stopped.
+    pub is_endless: bool,
     /// The package's tests, and the crates of it that were compiled as they are.
     pub units: Vec<Unit>,
     /// What the package's targets were compiled to.
     pub artifacts: Vec<Artifact>,
+    /// What went into them.
+    pub dependencies: Dependencies,
     /// The errors of every crate, and the warnings of the package's own.
     pub diagnostics: Vec<Diagnostic>,
     /// How Cargo would have run each test executable.
@@ -27,13 +31,26 @@ pub(crate) struct Output {
     stderr: String,
 }
 
-/// One call of rustc for one of the package's targets.
+/// The part of a build that is not the package's own crates.
+#[derive(Debug, Default)]
+pub(crate) struct Dependencies {
+    /// Those of other members.
+    pub units: Vec<Unit>,
+    pub artifacts: Vec<Artifact>,
+    /// What each build script said, the package's own too.
+    pub scripts: Vec<BuildScript>,
+}
+
+/// One call of rustc for a target of a member.
 #[derive(Debug, Clone)]
 pub(crate) struct Unit {
+    pub package: PackageId,
     pub target: Target,
     pub form: UnitKind,
     /// Every file that went into it, as rustc named it, the root first.
     pub inputs: Vec<PathBuf>,
+    /// `NAME=VALUE` of each variable that it read, or `NAME` if that was not set.
+    pub variables: Vec<String>,
     pub(super) rustc: PathBuf,
     pub(super) triple: Option<String>,
     pub(super) cfg: String,
@@ -50,24 +67,38 @@ pub(crate) enum UnitKind {
 }
 
 impl Output {
-    pub(super) fn parse(package: &Package, raw: &process::Output) -> Self {
+    pub(super) fn endless() -> Self {
+        Self {
+            is_endless: true,
+            ..Self::default()
+        }
+    }
+
+    /// All of `packages` count as the package.
+    pub(super) fn parse(packages: &[&Package], raw: &process::Output) -> Self {
         let mut output = Self {
             is_success: raw.status.success(),
             stderr: String::from_utf8_lossy(&raw.stderr).trim_end().to_owned(),
             ..Self::default()
         };
-        let own = &package.metadata.id;
+        let is_own = |id: &PackageId| packages.iter().any(|it| it.metadata.id == *id);
         for message in Message::parse_stream(&raw.stdout[..]).flatten() {
             match message {
-                Message::CompilerArtifact(it) if it.package_id == *own => output.artifacts.push(it),
-                Message::CompilerMessage(it) if it.package_id == *own => {
-                    match Unit::parse(it.target, &it.message.message) {
-                        Some(unit) => output.units.push(unit),
-                        None => output.diagnostics.push(it.message),
-                    }
+                Message::CompilerArtifact(it) if is_own(&it.package_id) => {
+                    output.artifacts.push(it)
                 }
-                Message::CompilerMessage(it) if is_error(&it.message) => {
-                    output.diagnostics.push(it.message);
+                Message::CompilerArtifact(it) => output.dependencies.artifacts.push(it),
+                Message::BuildScriptExecuted(it) => output.dependencies.scripts.push(it),
+                Message::CompilerMessage(it) => {
+                    let is_own = is_own(&it.package_id);
+                    match Unit::parse(it.package_id, it.target, &it.message.message) {
+                        Some(unit) if is_own => output.units.push(unit),
+                        Some(unit) => output.dependencies.units.push(unit),
+                        None if is_own || is_error(&it.message) => {
+                            output.diagnostics.push(it.message)
+                        }
+                        None => {}
+                    }
                 }
                 Message::TextLine(line) => output.lines.push(line),
                 _ => {}
@@ -120,7 +151,7 @@ impl Output {
 }
 
 impl Unit {
-    fn parse(target: Target, note: &str) -> Option<Self> {
+    fn parse(package: PackageId, target: Target, note: &str) -> Option<Self> {
         let [NOTE, form, rustc, triple, cfg, dep_info] = note.split('\0').collect::<Vec<_>>()[..]
         else {
             return None;
@@ -128,8 +159,13 @@ impl Unit {
         // Each input has an empty rule of its own.
         let rules = dep_info.lines().filter(|line| !line.starts_with('#'));
         let inputs = rules.filter_map(|line| line.strip_suffix(':'));
+        let variables = dep_info
+            .lines()
+            .filter_map(|it| it.strip_prefix("# env-dep:"));
         Some(Self {
+            package,
             target,
+            variables: variables.map(str::to_owned).collect(),
             form: match form {
                 "libtest" => UnitKind::Libtest,
                 "custom" => UnitKind::Custom,

@@ -208,9 +208,37 @@ impl Package {
         &self.members
     }
 
+    /// The folder of its workspace's manifest.
+    #[doc(hidden)]
+    pub fn workspace_root(&self) -> &Path {
+        &self.workspace_root
+    }
+
+    /// The folder `target/suitesmith/` of its workspace.
+    #[doc(hidden)]
+    pub fn workspace_directory(&self) -> PathBuf {
+        self.target_directory.join("suitesmith")
+    }
+
+    /// Every member of its workspace, with those of its selection's features that each has.
+    #[doc(hidden)]
+    pub fn neighbours(&self) -> Result<Vec<Self>, Error> {
+        Self::workspace(&PackageSelection {
+            manifest_path: Some(self.metadata.manifest_path.clone().into()),
+            package: None,
+            ..self.selection.clone()
+        })
+    }
+
+    /// Whether its library is a procedural macro.
+    #[doc(hidden)]
+    pub fn is_proc_macro(&self) -> bool {
+        self.metadata.targets.iter().any(Target::is_proc_macro)
+    }
+
     /// The folder for its builds and reports, under `target/suitesmith/`.
     pub fn directory(&self) -> PathBuf {
-        self.target_directory.join("suitesmith").join(self.name())
+        self.workspace_directory().join(self.name())
     }
 
     /// How many things to do at once.
@@ -253,7 +281,7 @@ impl Package {
 
     /// The library, if a test can link to it.
     pub(crate) fn library(&self) -> Result<&Target, Error> {
-        if self.metadata.targets.iter().any(Target::is_proc_macro) {
+        if self.is_proc_macro() {
             return Err(Error::ProcMacro(self.name().to_owned()));
         }
         let linkable = |kind: &TargetKind| {

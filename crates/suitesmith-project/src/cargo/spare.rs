@@ -28,7 +28,7 @@ impl Package {
         if !dependencies.any(|it| it.kind == DependencyKind::Development) {
             return Vec::new();
         }
-        let metadata = self.resolved();
+        let metadata = self.resolved(self.selection.feature_flags());
         metadata.map_or_else(Vec::new, |metadata| self.spare(&metadata, text))
     }
 
@@ -57,14 +57,14 @@ impl Package {
         Vec::from_iter(&reached(&|_| true) - &needed)
     }
 
-    fn resolved(&self) -> Option<Metadata> {
+    pub(super) fn resolved(&self, features: impl IntoIterator<Item = String>) -> Option<Metadata> {
         let mut command = cargo(&self.selection, "metadata");
         command
             .current_dir(self.root())
             .args(["--format-version=1", "--filter-platform=host-tuple"])
             .arg("--manifest-path")
             .arg(&self.metadata.manifest_path)
-            .args(self.selection.feature_flags());
+            .args(features);
         serde_json::from_slice(&command.output().ok()?.stdout).ok()
     }
 

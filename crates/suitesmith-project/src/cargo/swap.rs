@@ -1,5 +1,6 @@
 //! Other sources in place of a package's own.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::orders::{Key, Orders};
@@ -24,6 +25,8 @@ pub(crate) enum Flavour {
     GeneratePrivate,
     /// The same for a binary, which is compiled as a library.
     GenerateBinary,
+    /// The package's own tests, with no probes and one mutant edited in.
+    Edited,
 }
 
 impl Flavour {
@@ -38,6 +41,7 @@ impl Flavour {
             Self::GenerateWithoutProbes => "generate-without-probes",
             Self::GeneratePrivate => "generate-private",
             Self::GenerateBinary => "generate-binary",
+            Self::Edited => "edited",
         })
     }
 
@@ -51,10 +55,24 @@ impl Flavour {
 
     /// Whether a worker calls it, and not the package's own tests.
     pub(super) fn is_searched(self) -> bool {
-        !matches!(self, Self::Probes | Self::Mutants | Self::Unprobed)
+        !matches!(
+            self,
+            Self::Probes | Self::Mutants | Self::Unprobed | Self::Edited
+        )
+    }
+
+    pub fn has_probes(self) -> bool {
+        !matches!(
+            self,
+            Self::Unprobed | Self::GenerateWithoutProbes | Self::Edited
+        )
     }
 
     fn flags(self) -> &'static [&'static str] {
+        if self == Self::Edited {
+            // Each build serves one run of the tests.
+            return &["-Copt-level=0"];
+        }
         if !self.is_searched() {
             return &[];
         }
@@ -76,9 +94,10 @@ pub(crate) struct Swap {
     pub hidden: Vec<String>,
     pub(super) overlay: Overlay,
     runtime: PathBuf,
-    /// The folder that the code takes for its package's, if that is not the real one.
-    home: Option<PathBuf>,
-    sources: String,
+    /// The folder that the code of each package takes for its own, if that is not the real one.
+    homes: Vec<PathBuf>,
+    /// A digest of the texts of each package that has any, by its name.
+    sources: BTreeMap<String, String>,
 }
 
 impl Swap {
@@ -86,30 +105,37 @@ impl Swap {
         flavour: Flavour,
         overlay: Overlay,
         runtime: PathBuf,
-        home: Option<PathBuf>,
+        homes: Vec<PathBuf>,
     ) -> Self {
         Self {
             flavour,
             hidden: Vec::new(),
             overlay,
             runtime,
-            home,
-            sources: String::new(),
+            homes,
+            sources: BTreeMap::new(),
         }
     }
 
-    /// Gives each file of the overlay its text.
-    pub fn write(&mut self, texts: &[String]) -> Result<(), Error> {
-        self.sources = digest(texts);
-        self.overlay.write(texts)
+    /// Gives each file of the overlay its text. They come by package, in the overlay's order.
+    pub fn write(&mut self, packages: &[(&str, Vec<String>)]) -> Result<(), Error> {
+        let digests = packages
+            .iter()
+            .map(|(name, texts)| ((*name).to_owned(), digest(texts)));
+        self.sources = digests.collect();
+        let texts = packages.iter().flat_map(|(_, texts)| texts.iter().cloned());
+        self.overlay.write(&Vec::from_iter(texts))
     }
 
-    /// Changes whenever the package must be compiled again for our sake.
+    /// Changes whenever any package must be compiled again for our sake.
     pub fn digest(&self) -> String {
-        digest([format!(
-            "{} {:?} {:?}",
-            self.sources, self.runtime, self.home
-        )])
+        digest(self.sources.keys().map(|it| self.digest_of(it)))
+    }
+
+    /// The same for one package.
+    pub(super) fn digest_of(&self, package: &str) -> String {
+        let sources = self.sources.get(package);
+        digest([format!("{sources:?} {:?} {:?}", self.runtime, self.homes)])
     }
 
     pub(super) fn add_to(&self, orders: &mut Orders) {
@@ -118,9 +144,6 @@ impl Swap {
         orders.add(Key::Runtime, self.runtime.display());
         orders.add_all(Key::SwapFlag, self.flavour.flags());
         orders.add_all(Key::Hidden, &self.hidden);
-        // A test may run Cargo in the copy, which must get the same build.
-        for key in [Key::Home, Key::Package] {
-            orders.add_all(key, self.home.iter().map(|it| it.display()));
-        }
+        orders.add_all(Key::Home, self.homes.iter().map(|it| it.display()));
     }
 }

@@ -95,7 +95,7 @@ fn build_once(
     build: impl FnOnce(&Path) -> Result<(), Error>,
 ) -> Result<PathBuf, Error> {
     let key = digest(sources.iter().map(|(_, text)| *text).chain([key]));
-    let tools = package.target_directory.join("suitesmith").join(".tools");
+    let tools = package.workspace_directory().join(".tools");
     let folder = tools.join(format!("{name}-{}", &key[..12]));
     let _lock = lock(&folder)?;
     let done = folder.join("done");

@@ -3,10 +3,8 @@
 use std::fs;
 use std::process::{Command, ExitStatus};
 
-use cargo_metadata::Target;
-
 use super::{Exit, SourceFile};
-use crate::cargo::Launch;
+use crate::cargo::{Launch, Unit};
 
 /// Words that show that code may use files, sockets or other processes.
 const IO_WORDS: &[&str] = &[
@@ -25,8 +23,8 @@ const STACK: &str = "8388608";
 pub(super) struct Executable {
     pub launch: Launch,
     pub kind: Kind,
-    /// The target of the manifest's that it was built from.
-    pub target: Option<Target>,
+    /// How it was built, if that was from a target of the manifest's.
+    pub unit: Option<Unit>,
     /// Whether its tests may meet each other outside their process and outside the copy.
     pub does_io: bool,
     /// The text of each file of its tests.
@@ -41,13 +39,19 @@ pub(super) enum Kind {
 
 impl Executable {
     /// `texts` are the source of its tests, and `sources` that of the code under test.
-    pub fn new(launch: Launch, kind: Kind, texts: Vec<String>, sources: &[SourceFile]) -> Self {
-        let mut all = texts.iter().chain(sources.iter().map(|it| &it.text));
+    pub fn new<'a>(
+        launch: Launch,
+        kind: Kind,
+        texts: Vec<String>,
+        sources: impl IntoIterator<Item = &'a SourceFile>,
+    ) -> Self {
+        let is_named = texts.iter().any(|text| names_io(text))
+            || sources.into_iter().any(|it| names_io(&it.text));
         Self {
-            does_io: all.any(|text| names_io(text)) || binds_sockets(&launch),
+            does_io: is_named || binds_sockets(&launch),
             launch,
             kind,
-            target: None,
+            unit: None,
             texts,
         }
     }

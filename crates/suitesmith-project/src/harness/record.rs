@@ -1,7 +1,11 @@
 //! From the memory that a test process shared to its trace.
 
+use std::ops::Range;
+
 use suitesmith_core::trace::{Hit, Trace};
 use suitesmith_runtime::record::{self, End, Layout, Sink};
+
+use crate::instrumented::Instrumented;
 
 #[derive(Default)]
 pub(super) struct Record {
@@ -16,6 +20,30 @@ impl Record {
         let _ = record::read(&record::salvage(memory, layout), &mut record);
         record
     }
+}
+
+/// What a trace says of one package, by the ids of its own table.
+pub(super) fn part_of(mut trace: Trace, code: &Instrumented) -> Trace {
+    let hits = trace.hits.into_iter().map(|hit| (hit.site, hit));
+    let hits = own_sites(hits, code).into_iter();
+    trace.hits = hits.map(|(site, hit)| Hit { site, ..hit }).collect();
+    trace.vectors = own_sites(trace.vectors, code);
+    trace.paths = own_sites(trace.paths, code);
+    trace.infections = within(trace.infections, code.offset.mutants..code.layout().mutants);
+    trace
+}
+
+/// The same for anything that is known of sites.
+pub(super) fn own_sites<T>(
+    pairs: impl IntoIterator<Item = (u32, T)>,
+    code: &Instrumented,
+) -> Vec<(u32, T)> {
+    within(pairs, code.offset.sites..code.layout().sites)
+}
+
+fn within<T>(pairs: impl IntoIterator<Item = (u32, T)>, ids: Range<u32>) -> Vec<(u32, T)> {
+    let own = pairs.into_iter().filter(|(id, _)| ids.contains(id));
+    own.map(|(id, it)| (id - ids.start, it)).collect()
 }
 
 impl Sink for Record {

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use suitesmith_core::sites::MutantId;
+use suitesmith_core::sites::{MutantId, SiteId};
 use suitesmith_core::trace::Trace;
 use suitesmith_runtime::record::Channels;
 
-use super::{Test, libtest};
+use super::{Age, Test, libtest};
 
 /// What a run records, and what stops it.
 #[derive(Debug, Clone, Copy)]
@@ -16,6 +16,10 @@ pub struct Conditions {
     pub channels: Channels,
     /// The mutant to switch on.
     pub mutant: Option<MutantId>,
+    /// Another, which stands for a fault in the program itself.
+    pub fault: Option<MutantId>,
+    /// Whether to record [ages](Run::ages).
+    pub is_timed: bool,
     /// The most function entries and runs of loop and closure bodies.
     pub fuel: u64,
     /// When the watchdog kills the process.
@@ -28,9 +32,15 @@ impl Conditions {
         Self {
             channels: Channels::HITS,
             mutant: None,
+            fault: None,
+            is_timed: false,
             fuel: u64::MAX,
             timeout,
         }
+    }
+
+    pub(super) fn is_faulty(&self) -> bool {
+        self.mutant.is_some() || self.fault.is_some()
     }
 }
 
@@ -64,6 +74,10 @@ pub struct Run {
     pub elapsed: Duration,
     /// Whether it failed, although the same run had passed.
     pub is_flaky: bool,
+    /// For each statement that it ran, how long before its end it last did.
+    pub ages: Vec<(SiteId, Age)>,
+    /// The sites that it reached in any package, by the numbers that probes use.
+    pub(super) sites: Vec<SiteId>,
     pub(super) output: String,
 }
 

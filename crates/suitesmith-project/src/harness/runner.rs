@@ -6,10 +6,13 @@ use std::sync::PoisonError;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use suitesmith_runtime::record;
+use suitesmith_core::sites::MutantId;
+use suitesmith_core::trace::Trace;
+use suitesmith_runtime::record::localisation::{Extras, ages};
+use suitesmith_runtime::record::{self, Channels, Layout};
 use tempfile::TempDir;
 
-use super::record::Record;
+use super::record::{Record, own_sites, part_of};
 use super::{Conditions, Executable, Exit, Harness, Kind, Run, TestId, tree};
 use crate::Error;
 use crate::error::Doing;
@@ -77,7 +80,7 @@ impl<'a> Runner<'a> {
         }
         let _alone = harness.floor.write();
         let run = self.alone(executable, tests, conditions)?;
-        if !has_failed || !run.passed() || conditions.mutant.is_some() {
+        if !has_failed || !run.passed() || conditions.is_faulty() {
             return Ok(run);
         }
         // Either another test got in its way, or it fails by chance.
@@ -101,7 +104,11 @@ impl<'a> Runner<'a> {
         let harness = self.harness;
         harness.workplace.restore()?;
         let run = self.once(executable, tests, conditions)?;
-        if let ([test], None, true) = (tests, conditions.mutant, harness.workplace.is_changed()) {
+        if let ([test], false, true) = (
+            tests,
+            conditions.is_faulty(),
+            harness.workplace.is_changed(),
+        ) {
             harness.homes[*test].writes.store(true, Ordering::Relaxed);
         }
         harness.workplace.restore()?;
@@ -125,14 +132,18 @@ impl<'a> Runner<'a> {
         tests: &[TestId],
         conditions: &Conditions,
     ) -> io::Result<Run> {
-        let layout = self.harness.instrumented.layout();
-        let Conditions {
-            channels,
-            mutant,
-            fuel,
-            timeout,
-        } = *conditions;
-        let mut memory = record::prepare(layout, channels, fuel, mutant);
+        let (code, channels) = (self.harness.instrumented(), conditions.channels);
+        let layout = match self.harness.members.last() {
+            Some(last) if channels != Channels::NONE => last.layout(),
+            _ => Layout::default(),
+        };
+        let number = |mutant: MutantId| code.offset.mutants + mutant;
+        let extras = Extras {
+            fault: conditions.fault.map(number),
+            is_timed: conditions.is_timed,
+        };
+        let mutant = conditions.mutant.map(number);
+        let mut memory = extras.prepare(layout, channels, conditions.fuel, mutant);
         self.memory.rewind()?;
         self.memory.write_all(&memory)?;
         self.output.set_len(0)?;
@@ -152,7 +163,7 @@ impl<'a> Runner<'a> {
         let started = Instant::now();
         let mut group = Group::spawn_guarded(command, self.sandbox.as_ref(), MAX_MEMORY)?;
         self.keeper.watch(group.child.id());
-        let status = group.wait(timeout);
+        let status = group.wait(conditions.timeout);
         self.keeper.release();
         let status = status?;
         let elapsed = started.elapsed();
@@ -172,14 +183,34 @@ impl<'a> Runner<'a> {
             self.output.seek(io::SeekFrom::Start(start))?;
             self.output.read_to_end(&mut output)?;
         }
+        if let ([test], Exit::Passed, true) = (tests, exit, channels.contains(Channels::INFECTIONS))
+        {
+            self.note_reach(*test, &trace);
+        }
+        let ages = conditions.is_timed.then(|| ages(&memory, layout));
         Ok(Run {
             exit,
-            trace,
+            sites: trace.hits.iter().map(|it| it.site).collect(),
+            trace: part_of(trace, code),
+            ages: ages.map_or_else(Vec::new, |it| own_sites(it, code)),
             fuel: end.fuel_used,
             elapsed,
             is_flaky: false,
             output: String::from_utf8_lossy(&output).into_owned(),
         })
+    }
+
+    /// Remembers which packages have mutants that a test reaches.
+    fn note_reach(&self, test: TestId, trace: &Trace) {
+        let harness = self.harness;
+        let owner = |mutant: u32| {
+            harness
+                .members
+                .partition_point(|it| it.layout().mutants <= mutant)
+        };
+        let owners = trace.infections.iter().map(|(mutant, _)| owner(*mutant));
+        let listed = &harness.listing[harness.homes[test].listed];
+        listed.reaches().get_or_insert_default().extend(owners);
     }
 
     fn clear_temporary(&self) -> Result<(), Error> {

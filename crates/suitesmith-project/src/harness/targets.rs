@@ -7,11 +7,17 @@ use crate::cargo::is_library;
 use crate::{Error, Package};
 
 /// Refuses what cannot be built, before anything is.
-pub(super) fn check(package: &Package, options: &Options) -> Result<(), Error> {
-    let targets = &package.metadata.targets;
-    if targets.iter().any(Target::is_proc_macro) {
+pub fn check(package: &Package, options: &Options) -> Result<(), Error> {
+    let mutated = || options.mutated(package);
+    if let Some(package) = mutated().find(|it| it.is_proc_macro() && !options.edits) {
         return Err(Error::ProcMacro(package.name().to_owned()));
     }
+    let is_code = |it: &Target| is_library(it) || it.is_bin();
+    if let Some(package) = mutated().find(|it| !it.metadata.targets.iter().any(is_code)) {
+        return Err(Error::NoLibrary(package.name().to_owned()));
+    }
+    let packages = mutated().chain(&options.judges);
+    let targets = Vec::from_iter(packages.flat_map(|it| &it.metadata.targets));
     let tests = targets.iter().filter(|it| it.is_test());
     let known: Vec<String> = tests.map(|it| it.name.clone()).collect();
     match options
@@ -31,7 +37,8 @@ pub(super) fn check(package: &Package, options: &Options) -> Result<(), Error> {
 
 /// The arguments of `cargo test` that choose the targets, where `features` are those that are on.
 pub(super) fn arguments(package: &Package, options: &Options, features: &[String]) -> Vec<String> {
-    let targets = &package.metadata.targets;
+    let packages = options.mutated(package).chain(&options.judges);
+    let targets = Vec::from_iter(packages.flat_map(|it| it.metadata.targets.clone()));
     let is_left_out = |it: &Target| it.is_test() && options.without.as_ref() == Some(&it.name);
     let chosen: Vec<&Target> = match &options.targets {
         Some(names) => targets

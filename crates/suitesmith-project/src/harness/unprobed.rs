@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{Conditions, Executable, Harness, Runner, TestId};
-use crate::Error;
 use crate::cargo::{Code, Flavour};
+use crate::{Error, swapping};
 
 /// A test that passes this often in a row has hardly done so by chance.
 const RUNS: usize = 3;
@@ -20,16 +20,15 @@ impl Harness {
         let home = |test: TestId| &self.executables[self.homes[test].executable];
         let tests = tests
             .iter()
-            .filter_map(|&test| Some((test, home(test).target.as_ref()?)));
+            .filter_map(|&test| Some((test, &home(test).unit.as_ref()?.target)));
         let tests = Vec::from_iter(tests);
-        if tests.is_empty() {
+        if tests.is_empty() || !self.swap.flavour.has_probes() {
             return Ok(Vec::new());
         }
         let _alone = self.floor.write();
         let _building = self.builder.lock()?;
-        let swap =
-            self.instrumented
-                .swap(&self.builder, Flavour::Unprobed, self.workplace.home())?;
+        let homes = self.workplace.homes();
+        let swap = swapping::swap(&self.members, &self.builder, Flavour::Unprobed, homes)?;
         self.builder.code(Code::LibraryAndBinaries, Some(&swap))?;
         let output = self.builder.tests(Some(&swap), &self.targets)?;
         let output = output.or_build_error(self.package())?;

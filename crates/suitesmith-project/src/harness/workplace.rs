@@ -12,6 +12,8 @@ use crate::{Error, Package, write_atomically};
 #[derive(Debug)]
 pub(super) struct Workplace {
     package: Package,
+    /// The folder of each package that is built.
+    roots: Vec<PathBuf>,
     /// Absent if tests run in the package's own folder.
     tree: Option<Tree>,
     /// Our target directory.
@@ -34,7 +36,7 @@ impl Workplace {
         }
         let has_copy = options.mutants && !options.in_place;
         let tree = has_copy
-            .then(|| copy(builder, flavour, is_confined))
+            .then(|| copy(builder, flavour, is_confined, options.notes_reads))
             .transpose()?;
         for link in tree.iter().flat_map(Tree::broken_links) {
             let link = link.display();
@@ -44,6 +46,7 @@ impl Workplace {
         }
         Ok(Self {
             package: package.clone(),
+            roots: builder.packages().map(|it| it.root().to_owned()).collect(),
             tree,
             build: builder.target_directory().to_owned(),
             is_confined,
@@ -51,9 +54,24 @@ impl Workplace {
         })
     }
 
-    /// The package's folder in the copy, if there is one.
-    pub fn home(&self) -> Option<PathBuf> {
-        Some(self.tree.as_ref()?.place(self.package.root()))
+    /// The folder of each package in the copy, if there is one.
+    pub fn homes(&self) -> Vec<PathBuf> {
+        let place = |root: &PathBuf| Some(self.tree.as_ref()?.place(root));
+        self.roots.iter().filter_map(place).collect()
+    }
+
+    pub fn has_copy(&self) -> bool {
+        self.tree.is_some()
+    }
+
+    /// The real paths of what tests have opened in the copy, if that is known.
+    pub fn opened(&self) -> Option<Vec<PathBuf>> {
+        self.tree.as_ref()?.opened()
+    }
+
+    /// The real folders that hold the sources.
+    pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        self.roots.iter().chain([&self.package.workspace_root])
     }
 
     /// Moves a launch from the real workspace to here.
@@ -80,8 +98,7 @@ impl Workplace {
         launch.directory = tree.place(&launch.directory);
         for (_, value) in &mut launch.variables {
             let path = Path::new(value);
-            let is_source =
-                path.starts_with(&package.workspace_root) || path.starts_with(package.root());
+            let is_source = self.sources().any(|it| path.starts_with(it));
             if is_source && !path.starts_with(&package.target_directory) {
                 *value = tree.place(path).display().to_string();
             }
@@ -91,10 +108,9 @@ impl Workplace {
 
     /// What starts tests whose temporary files go in `temporary`, if they are confined.
     pub fn sandbox(&self, temporary: &Path) -> io::Result<Option<Sandbox>> {
-        let package = &self.package;
         let own = match &self.tree {
             Some(tree) => vec![tree.root()],
-            None => vec![package.workspace_root.clone(), package.root().to_owned()],
+            None => self.sources().cloned().collect(),
         };
         let writable = own
             .iter()
@@ -116,7 +132,12 @@ impl Workplace {
     }
 }
 
-fn copy(builder: &Builder, flavour: Flavour, is_confined: bool) -> Result<Tree, Error> {
+fn copy(
+    builder: &Builder,
+    flavour: Flavour,
+    is_confined: bool,
+    notes_reads: bool,
+) -> Result<Tree, Error> {
     let package = &builder.package;
     let folder = flavour.folder(package);
     // Cargo reads this from inside the copy, and so finds our build fresh.
@@ -130,7 +151,8 @@ fn copy(builder: &Builder, flavour: Flavour, is_confined: bool) -> Result<Tree, 
     scratch.extend(builder.target().map(|it| build.join(it).join("tmp")));
     let folders = Folders {
         workspace: &package.workspace_root,
-        package: package.root(),
+        packages: &Vec::from_iter(builder.packages().map(Package::root)),
+        notes_reads,
         builds: [&package.target_directory, &package.build_directory],
         outputs: &outputs,
         scratch: &scratch,

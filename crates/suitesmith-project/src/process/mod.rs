@@ -1,6 +1,7 @@
 //! Processes that run the code under test, and that never outlive us.
 
 mod addresses;
+mod bounded;
 mod confinement;
 mod group;
 mod keeper;
@@ -11,6 +12,7 @@ mod sandbox;
 pub(crate) mod socket;
 
 pub(crate) use addresses::fix_addresses;
+pub(crate) use bounded::output_within;
 pub(crate) use confinement::Confinement;
 pub(crate) use group::{Group, tie};
 pub(crate) use keeper::Keeper;

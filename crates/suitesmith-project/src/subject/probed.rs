@@ -1,14 +1,17 @@
 //! The crate under test, built with probes.
 
+use std::slice;
+
 use suitesmith_core::sites::FunctionId;
 
 use super::Scope;
 use crate::cargo::{BINARY, Builder, Code, Swap};
 use crate::error::Error;
-use crate::instrumented::Instrumented;
+use crate::instrumented::{Contents, Instrumented};
 use crate::library::Reach;
 use crate::memo::Memo;
 use crate::model::{Call, Role};
+use crate::swapping;
 
 pub(super) struct Probed {
     pub builder: Builder,
@@ -20,15 +23,29 @@ pub(super) struct Probed {
 impl Probed {
     pub fn build(builder: Builder, scope: &Scope) -> Result<Self, Error> {
         let flavour = scope.flavour();
-        let mut instrumented = match scope.reach() {
-            Reach::Public => Instrumented::new(&builder, Code::Library, &scope.operators)?,
-            _ => Instrumented::published(&builder, &scope.operators)?,
+        let contents = Contents {
+            operators: &scope.operators,
+            is_published: scope.reach() != Reach::Public,
+            ..Contents::default()
         };
+        let survey = builder.survey(Code::Library)?;
+        let mut instrumented = Instrumented::new(&builder.package, survey, contents)?;
         let memo = Memo::open(&builder.folder_of(flavour), &instrumented.survey.stamp)?;
-        let mut swap = instrumented.swap(&builder, flavour, None)?;
+        let mut swap = swapping::swap(
+            slice::from_ref(&instrumented),
+            &builder,
+            flavour,
+            Vec::new(),
+        )?;
         swap.hidden
             .extend(instrumented.sources.variables_read_by("option_env"));
-        instrumented.compile(&builder, Code::Library, &mut swap, &memo)?;
+        swapping::compile(
+            slice::from_mut(&mut instrumented),
+            &builder,
+            Code::Library,
+            &mut swap,
+            &memo,
+        )?;
         Ok(Self {
             builder,
             instrumented,

@@ -39,7 +39,11 @@ probes! {
         flags::raise(site, false);
     } else {
         with(|memory| {
-            reach(memory, site, 0b11);
+            let header = memory.header;
+            if let Some((_, slot)) = reach(memory, site, 0b11) && header.clock.get() != 0 {
+                header.clock.increment();
+                slot.stamp(header.clock.get(), header.calls.get());
+            }
         });
     }
 

@@ -60,7 +60,10 @@ fn switch<T: Copy>(
         if memory.channels().contains(Channels::INFECTIONS) {
             infect(memory, first, operators, look, distance);
         }
-        choice(memory.header.mutant.get(), first, operators)
+        match choice(memory.header.mutant.get(), first, operators) {
+            0 => choice(memory.header.fault.get(), first, operators),
+            chosen => chosen,
+        }
     });
     chosen.unwrap_or(0)
 }

@@ -10,7 +10,7 @@ use super::memory::{Header, Memory, Owned};
 use super::{Channels, Layout};
 
 /// The last byte is the version of the memory's layout.
-const MAGIC: u64 = u64::from_be_bytes(*b"suitesm\x02");
+const MAGIC: u64 = u64::from_be_bytes(*b"suitesm\x03");
 
 static INSTALLED: AtomicPtr<u8> = AtomicPtr::new(ptr::null_mut());
 
@@ -83,10 +83,19 @@ pub unsafe fn install(memory: *mut u8, layout: Layout) {
 /// a cleared environment. Once they have ended,
 /// [`salvage`](super::salvage) turns the file's contents into a record.
 pub fn prepare(layout: Layout, channels: Channels, fuel: u64, mutant: Option<u32>) -> Vec<u8> {
+    prepared(layout, channels, fuel, mutant).into_bytes()
+}
+
+pub(super) fn prepared(
+    layout: Layout,
+    channels: Channels,
+    fuel: u64,
+    mutant: Option<u32>,
+) -> Owned {
     let owned = Owned::new(&[], layout);
     initialise(owned.memory().header, layout);
     super::begin(owned.memory().header, channels, fuel, mutant);
-    owned.into_bytes()
+    owned
 }
 
 #[cfg(unix)]

@@ -130,6 +130,20 @@ impl Slot {
         least.filter(|it| *it > 0.0).unwrap_or(1.0)
     }
 
+    /// Notes that a statement runs now. It has no distances, so their cells hold the time.
+    #[inline]
+    pub(crate) fn stamp(&self, statements: u64, calls: u32) {
+        self.distances[0].0.set(statements);
+        self.distances[1].0.set(calls.into());
+    }
+
+    /// The statements and calls that had been run when a statement was last stamped.
+    pub(super) fn last_stamp(&self) -> Option<[u64; 2]> {
+        let is_condition = self.has_taken(false) || self.has_taken(true);
+        let stamp = self.distances.each_ref().map(|it| it.0.get());
+        (!is_condition && stamp[0] != 0).then_some(stamp)
+    }
+
     /// Forgets the running test.
     #[inline]
     pub(super) fn clear(&self) {

@@ -22,11 +22,15 @@ pub(crate) struct Header {
     pub base: U64,
     pub fuel: U64,
     pub fuel_used: U64,
+    /// One more than the statements run, if they are being timed, and otherwise 0.
+    pub clock: U64,
     pub sites: U32,
     pub mutants: U32,
     pub channels: U32,
     /// The active mutant plus one.
     pub mutant: U32,
+    /// The same for a second one, which stands for a fault in the program itself.
+    pub fault: U32,
     /// The last site plus one.
     pub last_site: U32,
     /// The entry and number of sites of the directly called function.

@@ -10,6 +10,8 @@ pub(crate) mod flags;
 mod format;
 #[cfg(unix)]
 mod inherit;
+#[doc(hidden)]
+pub mod localisation;
 pub(crate) mod memory;
 pub(crate) mod operands;
 pub(crate) mod routes;

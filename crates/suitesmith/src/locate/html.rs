@@ -25,7 +25,12 @@ impl Report {
             &["Test", "Message"],
             self.failures.iter().map(row),
         );
-        let columns = ["Statement", "Rank", "Score", "Failing", "Passing", "Source"];
+        let mut columns = vec!["Statement", "Rank", "Score", "Failing", "Passing", "Source"];
+        columns.extend(
+            self.suspects()
+                .any(|it| it.reason.is_some())
+                .then_some("Why"),
+        );
         let rows = self.suspects().take(MAX_ROWS).map(|it| self.row(it));
         page.table("Most suspicious", &columns, rows);
         page.unmeasured(&self.unmeasured);
@@ -58,6 +63,7 @@ impl Report {
             suspect.passing.to_string(),
             self.source(suspect).unwrap_or_default().to_owned(),
         ]);
+        row.cells.extend(suspect.reason.clone());
         row.link = suspect.span.map(|span| (span.file, span.start.line));
         row
     }

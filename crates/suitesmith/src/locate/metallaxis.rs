@@ -50,6 +50,6 @@ pub(super) fn rank(
     Ok(metallaxis(spectrum, &kills, &columns)?)
 }
 
-fn differ(before: &Run, after: &Run) -> bool {
+pub(super) fn differ(before: &Run, after: &Run) -> bool {
     !(before.is_endless() && after.is_endless()) && before.message() != after.message()
 }

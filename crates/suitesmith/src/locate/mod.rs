@@ -15,6 +15,7 @@
 //! ```
 
 mod html;
+mod learned;
 mod metallaxis;
 mod neighbours;
 mod report;
@@ -22,19 +23,25 @@ mod sarif;
 mod settings;
 mod sharpen;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+pub use self::learned::{Examples, HeldOut, Sampling, ShippedModel};
 pub use self::report::{Failure, Report, Suspect};
 pub use self::settings::Settings;
 pub use self::sharpen::{Sharpened, Sharpening};
-use crate::core::sites::Omission;
+use crate::core::sites::{Omission, Operator};
 use crate::faults::gzoltar::{self, ReadError};
 use crate::faults::{Formula, Spectrum, formula};
 use crate::project::Package;
 use crate::project::harness::Channels;
-use crate::trial::{Baseline, Error, Excluded, Exclusion, Progress, Statements, Tests};
+use crate::rank::Scorer;
+use crate::trial::{Baseline, Error, Excluded, Exclusion, Filter, Progress, Statements, Tests};
+
+/// They imply hits.
+const LEARNED_CHANNELS: Channels = Channels::DISTANCES;
 
 /// How to score statements.
 #[derive(Clone, Copy)]
@@ -46,6 +53,8 @@ pub enum Method<'a> {
     Sharpened(&'a dyn Formula, Sharpening),
     /// By which tests their mutants change. It takes longer, and can split ties.
     Metallaxis,
+    /// By a model over spectra, mutants and the failures, such as [`ShippedModel`].
+    Learned(&'a (dyn Scorer + Sync)),
 }
 
 impl Method<'_> {
@@ -54,6 +63,7 @@ impl Method<'_> {
         match self {
             Self::Formula(formula) | Self::Sharpened(formula, _) => formula.name(),
             Self::Metallaxis => "metallaxis",
+            Self::Learned(_) => "learned",
         }
     }
 }
@@ -83,7 +93,9 @@ impl FromStr for Method<'static> {
 
     fn from_str(name: &str) -> Result<Self, UnknownMethod> {
         let formulas = formula::ALL.iter().map(|&it| Self::Formula(it));
-        let all: Vec<_> = formulas.chain([Self::Metallaxis]).collect();
+        let all: Vec<_> = formulas
+            .chain([Self::Metallaxis, Self::Learned(&ShippedModel)])
+            .collect();
         let is_named = |it: &&Self| it.name().eq_ignore_ascii_case(name.trim());
         all.iter()
             .find(is_named)
@@ -102,10 +114,17 @@ pub fn locate(
     method: Method,
     progress: &dyn Progress,
 ) -> Result<Report, Error> {
-    let mutants = matches!(method, Method::Metallaxis).then(crate::trial::Filter::default);
+    let (mutants, channels) = match method {
+        Method::Metallaxis => (Some(Filter::default()), Channels::HITS),
+        Method::Learned(_) => (
+            Some(Filter::default().operators(Operator::KNOWN)),
+            LEARNED_CHANNELS,
+        ),
+        _ => (None, Channels::HITS),
+    };
     let harness = tests.build(package, mutants.as_ref(), progress)?;
     let ids: Vec<_> = (0..harness.tests().len()).collect();
-    let baseline = Baseline::measure(&harness, &ids, Channels::HITS, tests.timeout, progress)?;
+    let baseline = Baseline::measure(&harness, &ids, channels, tests.timeout, progress)?;
     let statements = Statements::new(harness.table());
 
     let is_firm = |&test: &usize| {
@@ -120,7 +139,13 @@ pub fn locate(
         spectrum.push_test(statements.executed(&run.trace), !run.passed())?;
     }
     let (written, mut sharpened) = (rows.len(), None);
+    let mut explanations = BTreeMap::new();
     let ranking = match method {
+        Method::Learned(model) => {
+            let ranking;
+            (ranking, explanations) = learned::rank(&baseline, &rows, model, progress)?;
+            ranking
+        }
         Method::Sharpened(formula, effort) => {
             let added = sharpen::sharpen(&baseline, &statements, &mut spectrum, effort, progress);
             sharpened = Some(added?);
@@ -132,6 +157,10 @@ pub fn locate(
 
     let mut report = Report::new(method, &spectrum, &ranking, |column, suspect| {
         suspect.place(&harness, statements.sites[column]);
+        if let Some(explanation) = explanations.get(&column) {
+            suspect.reason = Some(explanation.reason.clone());
+            suspect.features.clone_from(&explanation.features);
+        }
     });
     report.tests = written;
     report.sharpened = sharpened;

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -67,6 +68,12 @@ pub struct Suspect {
     pub failing: usize,
     /// How many passing tests execute it.
     pub passing: usize,
+    /// Why a model ranks it so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// What that model read.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub features: BTreeMap<String, f32>,
     #[serde(skip)]
     pub(crate) span: Option<Span>,
 }

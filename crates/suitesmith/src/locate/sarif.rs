@@ -45,7 +45,7 @@ impl Report {
                 place["region"]["endColumn"] = span.end.column.into();
             }
         }
-        let text = format!(
+        let mut text = format!(
             "Rank {} by {} ({:.3}): executed by {} of {} failing tests and by {} passing.",
             suspect.rank,
             self.formula,
@@ -54,6 +54,9 @@ impl Report {
             self.failures.len() + self.sharpened.as_ref().map_or(0, |it| it.failing),
             suspect.passing,
         );
+        if let Some(reason) = &suspect.reason {
+            text += &format!(" Why: {}.", sarif::plain(reason));
+        }
         let is_first = self.ranking.first().map(|it| it.rank) == Some(suspect.rank);
         json!({
             "ruleId": RULE,

@@ -9,6 +9,8 @@ use crate::trial::TestSettings;
 pub struct Settings {
     /// The name of a [`Method`](super::Method).
     pub formula: Option<String>,
+    /// The file of a model for the learned formula, from the package's folder.
+    pub model: Option<std::path::PathBuf>,
     /// How many statements to show.
     pub top: Option<usize>,
     /// How to run the tests.

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
-use super::Report;
+use super::{Report, Status};
 
 /// The least mutation score that passes. It is read from `80%`, `80` or `0.8`.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -71,11 +71,13 @@ pub enum Judgement {
 }
 
 impl Gate {
-    /// Judges the report on one package.
+    /// Judges the report on one package. Accepted survivors count nowhere.
     pub fn judge(&self, report: &Report) -> Judgement {
         // Most changes to docs and tests touch no mutant.
         let is_idle_diff = self.has_diff && report.mutants.is_empty() && self.min_score.is_none();
-        match report.score().fraction() {
+        let counted = report.mutants.iter().filter(|it| !it.is_accepted);
+        match Status::score(counted.map(|it| it.status)).fraction() {
+            None if report.mutants.iter().any(|it| it.is_accepted) => Judgement::Passed,
             None if self.allow_empty || is_idle_diff => Judgement::Excused,
             None => Judgement::Empty,
             // Dividing a percentage by 100 may round it upwards.

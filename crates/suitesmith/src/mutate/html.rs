@@ -1,7 +1,43 @@
 use super::Status::{CompileError, Ignored, Killed, NoCoverage, Pending, Survived, Timeout};
-use super::{Mutant, Report, Status};
+use super::{Mutant, Report, Status, Suggestion};
+use crate::sarif::uri;
 use crate::trial::html::{Note, Page, Row, Tint};
 use crate::trial::percent;
+
+/// A page above those of several packages. `link` gives the relative path of a report's own page.
+pub fn overview(reports: &[Report], link: impl Fn(&Report) -> String) -> String {
+    let mut page = Page::new("Mutants of the workspace".to_owned(), &[]);
+    let all = || {
+        reports
+            .iter()
+            .flat_map(|it| &it.mutants)
+            .map(|it| it.status)
+    };
+    page.figure("mutation score", percent(Status::score(all()).fraction()));
+    for (status, count) in Status::counts(all()) {
+        page.figure(status, count);
+    }
+    let row = |report: &Report| Row {
+        page: Some(uri(&link(report))),
+        ..score_row(&report.package, &report.mutants)
+    };
+    page.table(
+        "Packages",
+        &["Package", "Score", "Caught", "Survived", "Not reached"],
+        reports.iter().map(row),
+    );
+    page.to_string()
+}
+
+fn score_row(name: &str, mutants: &[Mutant]) -> Row {
+    let score = Status::score(mutants.iter().map(|it| it.status));
+    let counts = [score.killed, score.survived, score.unreached].map(|it| it.to_string());
+    Row::new(
+        [name.to_owned(), percent(score.fraction())]
+            .into_iter()
+            .chain(counts),
+    )
+}
 
 impl Report {
     /// A page that needs no other file, with each mutant under its line of source.
@@ -51,22 +87,22 @@ impl Report {
     }
 
     fn file_row(&self, mutants: &[Mutant]) -> Row {
-        let score = Status::score(mutants.iter().map(|it| it.status));
-        let counts = [score.killed, score.survived, score.unreached].map(|it| it.to_string());
-        let head = [
-            self.source(&mutants[0]).path.clone(),
-            percent(score.fraction()),
-        ];
-        Row::new(head.into_iter().chain(counts)).at(mutants[0].span.file, 1)
+        score_row(&self.source(&mutants[0]).path, mutants).at(mutants[0].span.file, 1)
     }
 
     fn note(&self, mutant: &Mutant) -> Note {
         let killer = mutant.killed_by.and_then(|test| self.tests.get(test));
         let killer = killer.map_or(String::new(), |test| format!(" in {}", test.name));
+        let accepted = if mutant.is_accepted { ", accepted" } else { "" };
+        let mut lines = self.edit(mutant).diff();
+        lines.extend(mutant.suggestion.iter().map(|it| match it {
+            Suggestion::Found { code, .. } => format!("\nThis test kills it:\n{code}"),
+            Suggestion::NotFound { reason } => format!("\nNo test to suggest: {reason}"),
+        }));
         Note {
-            title: format!("{}: {}{killer}", self.edit(mutant), mutant.status),
-            lines: self.edit(mutant).diff(),
-            is_open: mutant.status == Status::Survived,
+            title: format!("{}: {}{killer}{accepted}", self.edit(mutant), mutant.status),
+            lines,
+            is_open: mutant.status == Status::Survived && !mutant.is_accepted,
         }
     }
 }

@@ -14,6 +14,14 @@ pub struct Settings {
     pub allow_empty: bool,
     /// See [`Options::doctests`](super::Options::doctests).
     pub doctests: bool,
+    /// Whether the tests of every member judge the mutants.
+    pub test_workspace: bool,
+    /// The other members whose tests do.
+    pub test_package: Vec<String>,
+    /// See [`Options::rebuild`](super::Options::rebuild).
+    pub rebuild: bool,
+    /// Whether to keep the verdicts that cannot have changed.
+    pub incremental: bool,
     /// Which mutants to try.
     #[serde(flatten)]
     pub mutants: MutantSettings,

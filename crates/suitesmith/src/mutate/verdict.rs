@@ -1,15 +1,16 @@
 //! Finding a test that kills a mutant, with few processes.
 
 use super::Status;
+use super::memory::Memory;
 use crate::core::sites::MutantId;
-use crate::project::harness::{Channels, Exit, Runner};
+use crate::project::harness::{Channels, Exit, Run, Runner};
 use crate::trial::{Baseline, Error, Patience, Progress, Stage};
 
 /// The most tests in one process, all of which run even if the first fails.
 const MAX_BATCH: usize = 64;
 
 /// What became of a mutant, and which test of the baseline killed it.
-type Verdict = (Status, Option<usize>);
+pub(super) type Verdict = (Status, Option<usize>);
 
 /// The verdict on each mutant. None rests on a test that turned out to be flaky.
 pub(crate) fn judge(
@@ -17,15 +18,44 @@ pub(crate) fn judge(
     mutants: &[MutantId],
     progress: &dyn Progress,
 ) -> Result<Vec<Verdict>, Error> {
+    judge_remembering(baseline, mutants, None, progress)
+}
+
+/// The same, but it takes from `memory` the verdicts that still hold, and adds the others.
+pub(super) fn judge_remembering(
+    baseline: &mut Baseline,
+    mutants: &[MutantId],
+    memory: Option<&Memory>,
+    progress: &dyn Progress,
+) -> Result<Vec<Verdict>, Error> {
     let mut verdicts = vec![(Status::Pending, None); mutants.len()];
     let mut open: Vec<_> = (0..mutants.len()).collect();
+    let channels = memory.map_or(Channels::NONE, |_| Channels::HITS);
     loop {
+        open.retain(|&index| {
+            let mutant = mutants[index];
+            let kept = memory.and_then(|it| it.recall(mutant, &candidates(baseline, mutant)));
+            let kept = kept.filter(|it| it.0.is_caught() || it.0 == missed(baseline, mutant));
+            kept.map(|it| verdicts[index] = it).is_none()
+        });
         progress.begin(Stage::Mutating, open.len());
         let found = baseline.harness.each(&open, |runner, &index| {
             if progress.is_cancelled() {
                 return Ok((Status::Pending, None));
             }
-            verdict(baseline, runner, mutants[index]).inspect(|_| progress.step())
+            let mutant = mutants[index];
+            let (verdict, runs) = verdict(baseline, runner, mutant, channels)?;
+            if let Some(memory) = memory {
+                memory.record(
+                    baseline.harness,
+                    mutant,
+                    verdict,
+                    &candidates(baseline, mutant),
+                    &runs,
+                )?;
+            }
+            progress.step();
+            Ok::<_, Error>(verdict)
         })?;
         for (index, verdict) in open.into_iter().zip(found) {
             verdicts[index] = verdict;
@@ -67,38 +97,69 @@ fn is_reached(baseline: &Baseline, mutant: MutantId) -> bool {
     baseline.reaching(mutant).any(|it| baseline.is_sound(it))
 }
 
-fn verdict(baseline: &Baseline, runner: &mut Runner, mutant: MutantId) -> Result<Verdict, Error> {
+/// What a mutant is that no test kills.
+fn missed(baseline: &Baseline, mutant: MutantId) -> Status {
+    match is_reached(baseline, mutant) {
+        true => Status::Survived,
+        false => Status::NoCoverage,
+    }
+}
+
+/// The tests that may kill a mutant, cheapest first.
+fn candidates(baseline: &Baseline, mutant: MutantId) -> Vec<usize> {
+    baseline
+        .infected(mutant)
+        .filter(|&it| baseline.is_sound(it))
+        .collect()
+}
+
+/// Gives the verdict, and the runs that it rests on.
+fn verdict(
+    baseline: &Baseline,
+    runner: &mut Runner,
+    mutant: MutantId,
+    channels: Channels,
+) -> Result<(Verdict, Vec<Run>), Error> {
     let mut run =
-        |tests: &[usize]| baseline.run(runner, tests, Some(mutant), Channels::NONE, Patience::Full);
-    let infected = baseline.infected(mutant);
-    for batch in batches(baseline, infected.filter(|&it| baseline.is_sound(it))) {
+        |tests: &[usize]| baseline.run(runner, tests, Some(mutant), channels, Patience::Full);
+    let mut passed = Vec::new();
+    for batch in batches(baseline, candidates(baseline, mutant)) {
         let together = run(&batch)?;
         if together.passed() {
+            passed.push(together);
             continue;
         }
-        if let ([test], Exit::OutOfFuel | Exit::Hung) = (&batch[..], together.exit) {
-            return Ok((Status::Timeout, Some(*test)));
+        if let ([test], true) = (&batch[..], together.is_endless()) {
+            return Ok(((Status::Timeout, Some(*test)), vec![together]));
         }
         // Only a test that also fails alone kills, so neither chance nor a neighbour is the cause.
         let mut suspects = batch;
         let names = baseline.harness.tests();
         suspects.sort_by_cached_key(|&test| !together.blames(&names[baseline.tests[test].id]));
         for test in suspects {
-            match run(&[test])?.exit {
-                Exit::Passed => {}
-                Exit::OutOfFuel | Exit::Hung => return Ok((Status::Timeout, Some(test))),
-                _ => return Ok((Status::Killed, Some(test))),
+            let alone = run(&[test])?;
+            match Status::of(alone.exit) {
+                Status::Survived => passed.push(alone),
+                status => return Ok(((status, Some(test)), vec![alone])),
             }
         }
     }
-    Ok(match is_reached(baseline, mutant) {
-        true => (Status::Survived, None),
-        false => (Status::NoCoverage, None),
-    })
+    Ok(((missed(baseline, mutant), None), passed))
+}
+
+impl Status {
+    /// What one run says of its mutant.
+    pub(super) fn of(exit: Exit) -> Self {
+        match exit {
+            Exit::Passed => Self::Survived,
+            Exit::OutOfFuel | Exit::Hung => Self::Timeout,
+            _ => Self::Killed,
+        }
+    }
 }
 
 /// Groups tests into processes. Most kills come early, so later processes take more tests.
-fn batches(baseline: &Baseline, tests: impl Iterator<Item = usize>) -> Vec<Vec<usize>> {
+fn batches(baseline: &Baseline, tests: Vec<usize>) -> Vec<Vec<usize>> {
     let mut batches: Vec<Vec<usize>> = Vec::new();
     for test in tests {
         let mut sizes = (1..).map(|number| MAX_BATCH.min(4 * number * number));

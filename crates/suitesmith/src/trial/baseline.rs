@@ -34,15 +34,16 @@ pub(crate) enum Patience {
 }
 
 /// One test of the suite.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Measured {
     pub id: TestId,
     /// A failing run, if it had one.
     pub run: Run,
     pub exclusion: Option<Exclusion>,
     /// Whether each run burnt the same fuel.
-    is_steady: bool,
-    is_vetted: bool,
+    pub is_steady: bool,
+    /// Whether it has been run often enough to trust its kills.
+    pub is_vetted: bool,
 }
 
 /// Its methods number tests by their place in `tests`.
@@ -50,6 +51,8 @@ pub(crate) struct Measured {
 pub(crate) struct Baseline<'a> {
     pub harness: &'a Harness,
     pub tests: Vec<Measured>,
+    /// The mutant that is on in every run, as a fault to locate.
+    pub fault: Option<MutantId>,
     /// For each mutant, the tests that reach it, cheapest first, and whether it may change them.
     reach: Vec<Vec<(usize, bool)>>,
 }
@@ -64,8 +67,7 @@ impl<'a> Baseline<'a> {
         progress: &dyn Progress,
     ) -> Result<Self, Error> {
         let mutants = harness.table().mutants.len();
-        let mut conditions = Conditions::new(timeout);
-        conditions.channels = channels | Channels::INFECTIONS;
+        let conditions = recording(channels, Conditions::new(timeout));
         progress.begin(Stage::Testing, tests.len());
         let mut tests = harness.each(tests, |runner, &id| {
             let measured = Measured::new(runner, id, &conditions, mutants > 0)?;
@@ -78,23 +80,48 @@ impl<'a> Baseline<'a> {
         for test in failing.into_iter().filter(|it| passing.contains(&it.id)) {
             test.exclusion = Some(Exclusion::Probes);
         }
+        Ok(Self::new(harness, tests, None))
+    }
 
+    /// The suite as it would run if a mutant were a fault in the code. It runs `tests` again, and
+    /// takes the others to be as they were.
+    pub fn with_fault(
+        &self,
+        fault: MutantId,
+        tests: &[usize],
+        channels: Channels,
+    ) -> Result<Self, Error> {
+        let runs = self.harness.each(tests, |runner, &test| {
+            let mut conditions = recording(channels, self.limits(&[test], Patience::Short));
+            conditions.fault = Some(fault);
+            runner.run(&[self.tests[test].id], &conditions)
+        })?;
+        let mut all = self.tests.clone();
+        for (&test, run) in tests.iter().zip(runs) {
+            all[test].exclusion = (!run.passed()).then_some(Exclusion::Failing);
+            all[test].run = run;
+        }
+        Ok(Self::new(self.harness, all, Some(fault)))
+    }
+
+    fn new(harness: &'a Harness, tests: Vec<Measured>, fault: Option<MutantId>) -> Self {
         let mut order: Vec<_> = (0..tests.len()).collect();
         order.sort_by_key(|&test| {
             let run = &tests[test].run;
             (run.elapsed.div_duration_f64(NOISE) as u64, run.fuel)
         });
-        let mut reach = vec![Vec::new(); mutants];
+        let mut reach = vec![Vec::new(); harness.table().mutants.len()];
         for test in order {
             for &(mutant, distance) in &tests[test].run.trace.infections {
                 reach[mutant as usize].push((test, distance == 0.0 || !tests[test].is_steady));
             }
         }
-        Ok(Self {
+        Self {
             harness,
             tests,
+            fault,
             reach,
-        })
+        }
     }
 
     /// Whether a test passes every time, so far.
@@ -134,13 +161,22 @@ impl<'a> Baseline<'a> {
         channels: Channels,
         patience: Patience,
     ) -> Result<Run, Error> {
+        let mut conditions = self.limits(tests, patience);
+        conditions.mutant = mutant;
+        conditions.fault = self.fault;
+        conditions.channels = channels;
+        let ids = Vec::from_iter(tests.iter().map(|&test| self.tests[test].id));
+        Ok(runner.run(&ids, &conditions)?)
+    }
+
+    pub fn limits(&self, tests: &[usize], patience: Patience) -> Conditions {
         let (mut fuel, mut timeout): (u64, _) = match patience {
             Patience::Full => (2_000_000, Duration::from_secs(3)),
             Patience::Short => (100_000, Duration::from_millis(500)),
         };
         let tests = tests.iter().map(|&test| &self.tests[test]);
         // What a test burnt while it hung says nothing of what it needs.
-        for test in tests.clone().filter(|it| it.run.exit != Exit::Hung) {
+        for test in tests.filter(|it| it.run.exit != Exit::Hung) {
             let allowance = if test.is_steady {
                 ALLOWANCE
             } else {
@@ -150,11 +186,8 @@ impl<'a> Baseline<'a> {
             timeout += test.run.elapsed * ALLOWANCE;
         }
         let mut conditions = Conditions::new(timeout);
-        conditions.mutant = mutant;
         conditions.fuel = fuel;
-        conditions.channels = channels;
-        let ids: Vec<_> = tests.map(|test| test.id).collect();
-        Ok(runner.run(&ids, &conditions)?)
+        conditions
     }
 
     /// Runs tests that have killed as a mutant's run would, but with none. Excludes as flaky those
@@ -212,6 +245,14 @@ impl<'a> Baseline<'a> {
             _ => Vec::new(),
         }
     }
+}
+
+/// Has a run record what a baseline needs, and `channels`.
+fn recording(channels: Channels, mut conditions: Conditions) -> Conditions {
+    conditions.channels = channels | Channels::INFECTIONS;
+    // Only learned localisation asks for distances, and it wants the time too.
+    conditions.is_timed = channels.contains(Channels::DISTANCES);
+    conditions
 }
 
 impl Measured {

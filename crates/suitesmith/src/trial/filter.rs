@@ -7,7 +7,7 @@ use globset::{GlobBuilder, GlobSet};
 use regex::RegexSet;
 
 use super::exclusions::Exclusions;
-use super::{Changes, Error};
+use super::{Changes, Error, MutantsToml};
 use crate::core::sites::{MutantId, Operator};
 use crate::project::harness::Harness;
 
@@ -29,7 +29,8 @@ pub struct Filter {
     files: [GlobSet; 2],
     names: [RegexSet; 2],
     changes: Option<Changes>,
-    shard: Option<Shard>,
+    configured: MutantsToml,
+    pub(crate) shard: Option<Shard>,
 }
 
 /// A filter that cannot be read.
@@ -82,6 +83,13 @@ impl Filter {
         self
     }
 
+    /// Keeps the mutants that a configuration of cargo-mutants does.
+    #[must_use]
+    pub fn configured(mut self, configuration: MutantsToml) -> Self {
+        self.configured = configuration;
+        self
+    }
+
     /// Keeps one share of what the rest of the filter keeps.
     #[must_use]
     pub fn shard(mut self, shard: Shard) -> Self {
@@ -91,6 +99,15 @@ impl Filter {
 
     /// The chosen mutants in the order of the source, with those that do not compile.
     pub(crate) fn choose(&self, harness: &Harness) -> Result<Vec<MutantId>, Error> {
+        Ok(self.own_share(self.choose_for_all_shards(harness)?))
+    }
+
+    pub(crate) fn own_share(&self, chosen: Vec<MutantId>) -> Vec<MutantId> {
+        let Shard { index, count } = self.shard.unwrap_or(Shard { index: 0, count: 1 });
+        chosen.into_iter().skip(index).step_by(count).collect()
+    }
+
+    pub(crate) fn choose_for_all_shards(&self, harness: &Harness) -> Result<Vec<MutantId>, Error> {
         let table = harness.table();
         let changed = self.changes.as_ref().map(|changes| {
             let package = harness.package();
@@ -98,6 +115,7 @@ impl Filter {
         });
         let changed = changed.transpose()?;
         let exclusions = Exclusions::of(harness)?;
+        let is_configured = self.configured.sieve(harness)?;
         let keeps = |&id: &MutantId| {
             let mutant = &table.mutants[id as usize];
             let (span, site) = (mutant.span, &table.sites[mutant.site as usize]);
@@ -109,6 +127,7 @@ impl Filter {
                 && (names.is_empty() || names.is_match(name))
                 && !(not_files.is_match(file) || not_names.is_match(name))
                 && !exclusions.exclude(mutant)
+                && is_configured(mutant)
                 && changed.as_ref().is_none_or(|changed| {
                     let mut lines = changed[span.file as usize].range(span.start.line..);
                     lines.next().is_some_and(|&line| line <= span.end.line)
@@ -119,12 +138,11 @@ impl Filter {
             let span = table.mutants[id as usize].span;
             (&table.files[span.file as usize], span.start)
         });
-        let Shard { index, count } = self.shard.unwrap_or(Shard { index: 0, count: 1 });
-        Ok(chosen.into_iter().skip(index).step_by(count).collect())
+        Ok(chosen)
     }
 }
 
-fn globs(patterns: &[impl AsRef<str>]) -> Result<GlobSet, globset::Error> {
+pub(super) fn globs(patterns: &[impl AsRef<str>]) -> Result<GlobSet, globset::Error> {
     let mut set = GlobSet::builder();
     for pattern in patterns {
         let pattern = pattern.as_ref().trim_end_matches('/');
@@ -141,8 +159,8 @@ fn globs(patterns: &[impl AsRef<str>]) -> Result<GlobSet, globset::Error> {
 /// Every `N`th piece of work from the `K`th on, written `K/N`. `K` counts from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Shard {
-    index: usize,
-    count: usize,
+    pub(crate) index: usize,
+    pub(crate) count: usize,
 }
 
 impl Shard {

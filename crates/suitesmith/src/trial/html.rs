@@ -30,6 +30,8 @@ pub(crate) struct Row {
     pub cells: Vec<String>,
     /// The file and line to which the first cell leads.
     pub link: Option<(u32, u32)>,
+    /// Or the page to which it does.
+    pub page: Option<String>,
 }
 
 /// Box plots of values from 0 to 1.
@@ -148,6 +150,7 @@ impl Row {
         Self {
             cells: cells.into_iter().collect(),
             link: None,
+            page: None,
         }
     }
 

@@ -4,30 +4,36 @@
 mod baseline;
 mod changes;
 mod edit;
+mod error;
 mod exclusions;
 mod filter;
 pub(crate) mod html;
 mod ids;
+mod mutants_toml;
 mod numbers;
 mod settings;
 mod statements;
 
+use std::path::Path;
 use std::time::Duration;
+use std::{fs, io};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::baseline::{Baseline, Patience};
 pub use self::changes::{Changes, DiffError};
 pub use self::edit::Edit;
 pub(crate) use self::edit::text_at;
+pub use self::error::Error;
 pub use self::filter::{Filter, FilterError, Shard};
 pub(crate) use self::ids::Ids;
+pub use self::mutants_toml::MutantsToml;
 pub use self::numbers::{decimal, percent};
 pub use self::settings::{MutantSettings, SettingError, TestSettings};
 pub(crate) use self::statements::Statements;
+use crate::project::Package;
 use crate::project::harness::{self, Harness};
 pub use crate::project::harness::{Exclusion, Test};
-use crate::project::{self, Package};
 
 /// Which of a package's tests to build, and how to run them.
 #[derive(Debug, Clone)]
@@ -89,6 +95,7 @@ pub(crate) fn build(
     options: &harness::Options,
     progress: &dyn Progress,
 ) -> Result<Harness, Error> {
+    harness::check(package, options)?;
     progress.begin(Stage::Building, 0);
     let harness = Harness::build(package, options)?;
     for warning in harness.warnings() {
@@ -98,7 +105,7 @@ pub(crate) fn build(
 }
 
 /// A test, or a group of them, that has no part in a result.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Excluded {
     /// Which.
@@ -109,7 +116,7 @@ pub struct Excluded {
     /// What it said as it failed, if it did.
     pub message: String,
     /// How to go on, if the way in which it is run may be why it fails.
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub advice: String,
 }
 
@@ -125,7 +132,7 @@ impl Excluded {
 
     /// What the harness cannot run.
     pub(crate) fn of(harness: &Harness, name_doctests: bool) -> Vec<Self> {
-        let doctests = harness.doctests().filter(|_| name_doctests);
+        let doctests = harness.doctests().into_iter().filter(|_| name_doctests);
         let doctests = doctests.map(|test| (test, Exclusion::Doctests));
         let unrun = harness.unrun().iter().cloned().chain(doctests);
         unrun.map(|(test, why)| Self::unrun(test, why)).collect()
@@ -171,6 +178,12 @@ pub enum Stage {
     Localising,
     /// Searching for neighbours of failing tests, a batch at a time.
     Sharpening,
+    /// Building and testing once for each mutant.
+    Rebuilding,
+    /// Searching for tests that kill the mutants which were missed.
+    Suggesting,
+    /// Recording how tests fail with one fault after another.
+    Sampling,
 }
 
 /// Follows a job, from any thread. `()` follows nothing.
@@ -179,7 +192,10 @@ pub trait Progress: Sync {
     /// A stage begins, with so many tests or mutants to go through.
     fn begin(&self, stage: Stage, steps: usize) {}
 
-    /// One of them is done.
+    /// The stages that follow are about these packages. Only a job on several says so.
+    fn turn_to(&self, packages: &[&Package]) {}
+
+    /// One step of the stage is done.
     fn step(&self) {}
 
     /// The user should know this, though the job goes on.
@@ -193,38 +209,13 @@ pub trait Progress: Sync {
 
 impl Progress for () {}
 
-/// Why a job did not finish.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The package could not be built or run.
-    #[error("cannot run the package's tests")]
-    Project(#[from] project::Error),
-    /// The diff does not describe the sources.
-    #[error(transparent)]
-    Diff(#[from] DiffError),
-    /// A record names a test or statement that does not exist.
-    #[error("cannot score the run")]
-    Scoring(#[from] crate::faults::Error),
-    /// The suite names a target that is empty, or was not built.
-    #[error("there is no test target `{0}` with a test that can be run")]
-    EmptyTarget(String),
-    /// Two scores cannot be compared.
-    #[error("the scores are of different sources or mutants")]
-    Incomparable,
-    /// [`Progress::is_cancelled`] said so.
-    #[error("interrupted")]
-    Cancelled,
-    /// The pattern of a `#[mutants::exclude_re]` is malformed.
-    #[error("{file}:{line}: `mutants::exclude_re` has a malformed pattern")]
-    Pattern {
-        /// The file.
-        file: String,
-        /// The first line of the code that it encloses.
-        line: u32,
-        /// What is wrong.
-        source: regex::Error,
-    },
+/// The text of a user's file, unless there is no such file.
+pub(crate) fn read_text(path: &Path) -> Result<Option<String>, Error> {
+    match fs::read(path) {
+        Ok(bytes) => Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(Error::file(path, error)),
+    }
 }
 
 /// Counts one more step, unless the job is to stop.

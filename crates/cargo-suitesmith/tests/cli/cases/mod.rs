@@ -7,12 +7,17 @@ mod cargo;
 mod confinement;
 mod diffs;
 mod fuzzing;
+mod incremental;
 mod laws;
+mod learned;
 mod private;
+mod rebuilds;
 mod stored;
 mod suites;
+mod teams;
 mod updates;
 mod verdicts;
+mod workspaces;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -47,6 +52,22 @@ impl Case {
         let manifest = "[package]\nname = 'w'\nedition = '2021'\n[workspace]\n";
         case.write("Cargo.toml", manifest);
         case.write("src/lib.rs", text);
+        case
+    }
+
+    /// A workspace of members, each with the rest of its manifest and its library.
+    fn workspace(members: &[(&str, &str, &str)]) -> Self {
+        let case = Self::empty();
+        let names = Vec::from_iter(members.iter().map(|it| it.0));
+        case.write(
+            "Cargo.toml",
+            &format!("[workspace]\nresolver = '2'\nmembers = {names:?}\n"),
+        );
+        for (name, rest, library) in members {
+            let manifest = format!("[package]\nname = '{name}'\nedition = '2021'\n{rest}\n");
+            case.write(&format!("{name}/Cargo.toml"), &manifest);
+            case.write(&format!("{name}/src/lib.rs"), library);
+        }
         case
     }
 
@@ -152,4 +173,25 @@ fn mutants(report: &Value) -> Vec<(&str, &Value)> {
 fn count(report: &Value, status: &str) -> usize {
     let mutants = mutants(report).into_iter();
     mutants.filter(|(_, it)| it["status"] == status).count()
+}
+
+/// The statuses of the mutants in one function, each once.
+fn statuses<'a>(report: &'a Value, function: &str) -> Vec<&'a str> {
+    let own = mutants(report)
+        .into_iter()
+        .filter(|(_, it)| it["description"] == format!("in {function}"));
+    let statuses =
+        std::collections::BTreeSet::from_iter(own.map(|(_, it)| it["status"].as_str().unwrap()));
+    statuses.into_iter().collect()
+}
+
+/// The place, the change and the status of each mutant.
+fn verdicts(report: &Value) -> Vec<String> {
+    let describe = |(file, it): (&str, &Value)| {
+        format!(
+            "{file} {} {} {}",
+            it["location"], it["replacement"], it["status"]
+        )
+    };
+    mutants(report).into_iter().map(describe).collect()
 }

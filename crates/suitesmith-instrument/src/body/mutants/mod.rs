@@ -62,7 +62,7 @@ impl Body<'_> {
     }
 
     fn is_active(&self, mutant: MutantId) -> String {
-        self.probe("mutated", format_args!("{mutant}"))
+        self.probe("mutated", format_args!("{}", self.mutant_id(mutant)))
     }
 
     pub(super) fn mutate_unary(&mut self, unary: &syn::ExprUnary) {
@@ -85,7 +85,8 @@ impl Body<'_> {
                 format!("}} else {{ {literal} }})"),
             )
         } else {
-            let negation = self.probe("negation", format_args!("{}, &&__v", patch.mutants.start));
+            let id = self.mutant_id(patch.mutants.start);
+            let negation = self.probe("negation", format_args!("{id}, &&__v"));
             let active = if symbol == '-' { negation } else { active };
             let close = format!(") {{ __v => if !{active} {{ {symbol}__v }} else {{ __v }} }})");
             form.wrap(&bytes, "", close).replace(&sign, "(match (")

@@ -106,6 +106,7 @@ impl Body<'_> {
         let Some((first, _)) = swapped.first() else {
             return format!("{left} {original} {right}").into();
         };
+        let first = self.mutant_id(*first);
         let mut codes = Code::from(format!(
             "{{ let __o; match {}::{probe}({first}, b\"{}",
             self.context.probe,

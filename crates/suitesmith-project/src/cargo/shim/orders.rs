@@ -42,7 +42,7 @@ pub enum Key {
     Target,
     /// The folder of a workspace member.
     Member,
-    /// The folder of the package under test, or of its copy.
+    /// The folder of a package under test.
     Package,
     /// `NAME@VERSION` of a dependency that nothing uses.
     Spare,
@@ -60,8 +60,10 @@ pub enum Key {
     Workspace,
     /// The rlib of the runtime.
     Runtime,
-    /// The `CARGO_MANIFEST_DIR` of swapped crates.
+    /// The `CARGO_MANIFEST_DIR` of swapped crates: one for each package, in their order.
     Home,
+    /// Whether crates are swapped also where the compiler or a build script is to run them.
+    SwapsTools,
     /// One more argument for swapped crates.
     SwapFlag,
     /// The root file of the guest, which is compiled in place of a crate's unit tests.

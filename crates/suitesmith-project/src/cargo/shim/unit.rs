@@ -35,8 +35,11 @@ pub fn compile(orders: &Orders, mut call: Call) -> io::Result<ExitStatus> {
 
     let folder = variable("CARGO_MANIFEST_DIR");
     let is_for_host = orders.get(Key::Target).is_some() && call.values("--target").is_empty();
-    let is_tool = is_for_host || crate_name.starts_with("build_script_");
-    let status = if !is_tool && orders.holds(Key::Package, &folder) {
+    let is_tool = is_for_host && orders.get(Key::SwapsTools).is_none()
+        || crate_name.starts_with("build_script_");
+    // A test may run Cargo in the copy, which must get the same build.
+    let is_own = orders.holds(Key::Package, &folder) || orders.holds(Key::Home, &folder);
+    let status = if !is_tool && is_own {
         compile_own(orders, call.clone(), root)?
     } else if !is_tool && orders.holds(Key::Member, &folder) {
         compile_member(&call, true)?
@@ -216,7 +219,10 @@ pub fn runtime_search_path(orders: &Orders) -> Option<String> {
 
 /// Has `env!` name the copy of the package, in which tests run.
 pub fn home_variables(orders: &Orders) -> Vec<(&'static str, String)> {
-    orders.get(Key::Home).map_or_else(Vec::new, |home| {
+    let folder = variable("CARGO_MANIFEST_DIR");
+    let mut homes = orders.all(Key::Package).zip(orders.all(Key::Home));
+    let own = homes.find(|(real, home)| folder == *real || folder == *home);
+    own.map_or_else(Vec::new, |(_, home)| {
         vec![
             ("CARGO_MANIFEST_DIR", home.to_owned()),
             ("CARGO_MANIFEST_PATH", format!("{home}/Cargo.toml")),

@@ -1,5 +1,6 @@
 //! A copy of the workspace, in which mutants run. It is restored after any run that changes it.
 
+mod news;
 mod plan;
 mod restore;
 #[cfg(all(test, unix))]
@@ -12,6 +13,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use self::news::News;
 use self::plan::{Entry, Plan};
 pub(super) use self::restore::remove;
 use self::watcher::Watcher;
@@ -22,13 +24,15 @@ use crate::error::Doing;
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Folders<'a> {
     pub workspace: &'a Path,
-    pub package: &'a Path,
+    pub packages: &'a [&'a Path],
     /// The user's target directory, and `build-dir`.
     pub builds: [&'a Path; 2],
     /// The folders of our own build, which take their places in the copy's target directory.
     pub outputs: &'a [PathBuf],
     /// The folders outside the copy that are emptied with it.
     pub scratch: &'a [PathBuf],
+    /// Whether to note what is opened in the copy.
+    pub notes_reads: bool,
 }
 
 #[derive(Debug)]
@@ -42,6 +46,8 @@ struct State {
     watcher: Option<Watcher>,
     /// The folders that are known to have changed since the last restoration.
     changed: BTreeSet<PathBuf>,
+    /// The files and folders that tests have opened, if all of them are known.
+    opened: Option<BTreeSet<PathBuf>>,
 }
 
 impl Tree {
@@ -52,7 +58,9 @@ impl Tree {
         let builds = Vec::from_iter(folders.builds.iter().flat_map(|it| it.canonicalize()));
         let mut plan = Plan::new(root, builds, is_confined);
         plan.copy(&workspace);
-        plan.copy(&real(folders.package)?);
+        for package in folders.packages {
+            plan.copy(&real(package)?);
+        }
         plan.add_repository(&workspace);
         // Tests look for binaries here, and so does Cargo if they run it.
         if folders.builds[0] == folders.workspace.join("target") {
@@ -73,6 +81,7 @@ impl Tree {
         let state = State {
             watcher: None,
             changed: plan.folders.keys().cloned().collect(),
+            opened: folders.notes_reads.then(BTreeSet::new),
         };
         let tree = Self {
             plan,
@@ -105,6 +114,15 @@ impl Tree {
         !state.changed.is_empty()
     }
 
+    /// The real path of each file and folder that tests have opened in the copy, if that is known.
+    pub fn opened(&self) -> Option<Vec<PathBuf>> {
+        let (mut state, root) = (self.state(), self.root());
+        self.look(&mut state);
+        let opened = state.watcher.as_ref().and(state.opened.as_ref())?.iter();
+        let inside = opened.filter_map(|it| it.strip_prefix(&root).ok());
+        Some(inside.map(|it| Path::new("/").join(it)).collect())
+    }
+
     /// Undoes whatever tests did to the copy. None may be running.
     pub fn restore(&self) -> Result<(), Error> {
         let mut state = self.state();
@@ -114,9 +132,9 @@ impl Tree {
             restore::folder(path, &self.plan.folders[path]).doing("restore", path)?;
         }
         // Our own changes are no news.
-        let is_watching = state.watcher.as_mut().and_then(Watcher::changed).is_some();
+        let is_watching = state.watcher.as_mut().and_then(Watcher::news).is_some();
         if !is_watching && !changed.is_empty() {
-            state.watcher = Watcher::new(self.plan.folders.keys());
+            state.watcher = Watcher::new(self.plan.folders.keys(), state.opened.is_some());
         }
         Ok(())
     }
@@ -128,11 +146,17 @@ impl Tree {
                 .iter()
                 .all(|(path, contents)| restore::is_intact(path, contents))
         };
-        match state.watcher.as_mut().map(Watcher::changed) {
-            Some(Some(changed)) => state.changed.extend(changed),
+        match state.watcher.as_mut().map(Watcher::news) {
+            Some(Some(News { changed, opened })) => {
+                state.changed.extend(changed);
+                if let Some(all) = &mut state.opened {
+                    all.extend(opened);
+                }
+            }
             None if !state.changed.is_empty() || is_intact() => {}
             _ => {
                 state.watcher = None;
+                state.opened = None;
                 state.changed = folders.keys().cloned().collect();
             }
         }

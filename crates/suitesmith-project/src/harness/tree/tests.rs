@@ -23,7 +23,8 @@ impl Fixture {
         fs::create_dir_all(&target).unwrap();
         let folders = Folders {
             workspace: &workspace,
-            package: &workspace,
+            packages: &[&workspace],
+            notes_reads: false,
             builds: [&target; 2],
             outputs: &[],
             scratch: &[],

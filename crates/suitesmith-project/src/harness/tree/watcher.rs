@@ -1,11 +1,15 @@
 //! Learning from Linux which folders have changed, at no cost for those that have not.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
+use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
+
+use super::news::News;
 
 #[derive(Debug)]
 pub(super) struct Watcher {
@@ -15,10 +19,11 @@ pub(super) struct Watcher {
 
 impl Watcher {
     /// Gives `None` if the system cannot watch that many.
-    pub fn new<'a>(folders: impl Iterator<Item = &'a PathBuf>) -> Option<Self> {
+    pub fn new<'a>(folders: impl Iterator<Item = &'a PathBuf>, sees_opening: bool) -> Option<Self> {
         let queue = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).ok()?;
         let reads = WatchFlags::ACCESS | WatchFlags::OPEN | WatchFlags::CLOSE_NOWRITE;
-        let changes = WatchFlags::ALL_EVENTS - reads;
+        let mut changes = WatchFlags::ALL_EVENTS - reads;
+        changes.set(WatchFlags::OPEN, sees_opening);
         let watch = |path: &PathBuf| {
             Some((
                 inotify::add_watch(&queue, path, changes).ok()?,
@@ -29,19 +34,27 @@ impl Watcher {
         Some(Self { queue, folders })
     }
 
-    /// The folders that have changed since the last call. Gives `None` if it has lost track, because
+    /// What has happened since the last call. Gives `None` if it has lost track, because
     /// there were too many changes or a folder has gone.
-    pub fn changed(&mut self) -> Option<BTreeSet<PathBuf>> {
+    pub fn news(&mut self) -> Option<News> {
         let lost = ReadFlags::QUEUE_OVERFLOW | ReadFlags::DELETE_SELF | ReadFlags::MOVE_SELF;
         let mut buffer = [MaybeUninit::uninit(); 4096];
         let mut events = inotify::Reader::new(&self.queue, &mut buffer);
-        let mut changed = BTreeSet::new();
+        let mut news = News::default();
         while let Ok(event) = events.next() {
             if event.events().intersects(lost) {
                 return None;
             }
-            changed.extend(self.folders.get(&event.wd()).cloned());
+            let Some(mut path) = self.folders.get(&event.wd()).cloned() else {
+                continue;
+            };
+            if event.events().contains(ReadFlags::OPEN) {
+                path.extend(event.file_name().map(|it| OsStr::from_bytes(it.to_bytes())));
+                news.opened.insert(path);
+            } else {
+                news.changed.insert(path);
+            }
         }
-        Some(changed)
+        Some(news)
     }
 }

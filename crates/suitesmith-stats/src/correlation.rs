@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use statrs::distribution::ContinuousCDF;
 
 use crate::Error;
-use crate::describe::{mean, students_t, sum_of_squares};
+use crate::describe::{divided, mean, scale, students_t, sum_of_squares};
 use crate::error::check_pairs;
 use crate::ranks::Ranks;
 
@@ -19,6 +19,7 @@ pub struct Correlation {
 /// Pearson's linear correlation r.
 pub fn pearson(x: &[f64], y: &[f64]) -> Result<Correlation, Error> {
     check_pairs(x, y, 2)?;
+    let (x, y) = (&divided(x, scale(x)), &divided(y, scale(y)));
     let (squares_x, squares_y) = (sum_of_squares(x)?, sum_of_squares(y)?);
     if squares_x == 0.0 || squares_y == 0.0 {
         return Err(Error::Constant);

@@ -12,6 +12,19 @@ pub fn mean(sample: &[f64]) -> Result<f64, Error> {
     finite(sample[0] + offsets / sample.len() as f64)
 }
 
+/// A power of two near the greatest magnitude. Dividing by it is exact, and keeps squares from
+/// overflowing or vanishing.
+pub(crate) fn scale(sample: &[f64]) -> f64 {
+    const EXPONENT: u64 = 0x7ff << 52;
+    let magnitudes = sample.iter().map(|value| value.abs());
+    let greatest = magnitudes.fold(f64::MIN_POSITIVE, f64::max);
+    f64::from_bits(greatest.to_bits() & EXPONENT)
+}
+
+pub(crate) fn divided(sample: &[f64], scale: f64) -> Vec<f64> {
+    sample.iter().map(|value| value / scale).collect()
+}
+
 pub(crate) fn sum_of_squares(sample: &[f64]) -> Result<f64, Error> {
     let mean = mean(sample)?;
     finite(sample.iter().map(|value| (value - mean).powi(2)).sum())
@@ -20,7 +33,9 @@ pub(crate) fn sum_of_squares(sample: &[f64]) -> Result<f64, Error> {
 /// The sample standard deviation, with n − 1 as its divisor.
 pub fn standard_deviation(sample: &[f64]) -> Result<f64, Error> {
     check(sample, 2)?;
-    Ok((sum_of_squares(sample)? / (sample.len() - 1) as f64).sqrt())
+    let scale = scale(sample);
+    let variance = sum_of_squares(&divided(sample, scale))? / (sample.len() - 1) as f64;
+    finite(variance.sqrt() * scale)
 }
 
 /// Student's t, for one degree of freedom or more.

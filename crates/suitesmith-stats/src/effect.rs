@@ -1,4 +1,4 @@
-use crate::describe::{mean, sum_of_squares};
+use crate::describe::{mean, standard_deviation};
 use crate::{Error, mann_whitney_u};
 
 /// Vargha and Delaney's Â₁₂: the chance that a value of `x` exceeds one of `y`, with a half for a
@@ -17,8 +17,11 @@ pub fn cohens_d(x: &[f64], y: &[f64]) -> Result<f64, Error> {
         return Err(Error::TooFewValues { found, needed: 3 });
     }
     let freedom = (found - 2) as f64;
-    let variance = sum_of_squares(x)? / freedom + sum_of_squares(y)? / freedom;
-    let d = difference / variance.sqrt();
+    let spread = |sample: &[f64]| match sample.len() {
+        1 => Ok(0.0),
+        size => standard_deviation(sample).map(|it| it * ((size - 1) as f64 / freedom).sqrt()),
+    };
+    let d = difference / spread(x)?.hypot(spread(y)?);
     if d.is_nan() {
         Err(Error::Constant)
     } else {

@@ -70,7 +70,10 @@ fn bad_samples_are_errors() {
         })
     );
     assert_eq!(a12(&[1.0], &[f64::NAN]), Err(Error::NotFinite));
-    assert_eq!(standard_deviation(&[1e300, -1e300]), Err(Error::NotFinite));
+    assert_eq!(
+        standard_deviation(&[f64::MAX, f64::MIN]),
+        Err(Error::NotFinite)
+    );
     assert_eq!(
         wilcoxon_signed_rank(&[1.0], &[1.0, 2.0]),
         Err(Error::Unpaired(1, 2))
@@ -84,4 +87,21 @@ fn bad_samples_are_errors() {
         Err(Error::NotProbability(95.0))
     );
     assert_eq!(holm(&[0.5, -0.1]), Err(Error::NotProbability(-0.1)));
+}
+
+#[test]
+fn the_scale_of_a_sample_does_not_matter() {
+    let at = |scale: f64, sample: [f64; 3]| sample.map(|it| it * scale);
+    for (own, other) in [
+        (1e-160, 1e150),
+        (1e300, 1e300),
+        (1e-300, 1e-300),
+        (1e-320, 1.0),
+    ] {
+        let (x, y) = (at(own, [1.0, 2.0, 3.0]), at(other, [1.0, 3.0, 2.0]));
+        assert!((pearson(&x, &y).unwrap().coefficient - 0.5).abs() < 1e-9);
+        assert!((standard_deviation(&x).unwrap() / own - 1.0).abs() < 1e-9);
+        let d = cohens_d(&at(other, [3.0, 4.0, 5.0]), &y).unwrap();
+        assert!((d - 2.0).abs() < 1e-9, "{d}");
+    }
 }

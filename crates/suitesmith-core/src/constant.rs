@@ -9,7 +9,7 @@ pub enum Constant {
     /// An integer of any width. A `u128` above `i128::MAX` wraps.
     Integer(i128),
     /// An `f32` or `f64`.
-    Float(f64),
+    Float(#[serde(with = "crate::real")] f64),
     /// A character.
     Char(char),
     /// A string.

@@ -64,4 +64,9 @@ pub trait Criterion: Send {
     fn retire(&mut self, goal: GoalId) {
         let _ = goal;
     }
+
+    /// Says whether `goal` waits for a parent. While it does, a miss of it need not be measured.
+    fn set_waiting(&mut self, goal: GoalId, waits: bool) {
+        let _ = (goal, waits);
+    }
 }

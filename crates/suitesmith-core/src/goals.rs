@@ -12,7 +12,7 @@ pub trait Goals<G> {
     fn count(&self) -> usize;
 
     /// The goals that open the way to `goal`: it is worth pursuing once any one of them is
-    /// covered, or from the start if there are none.
+    /// covered, or from the start if there are none. Every goal must descend from one that has none.
     fn parents(&self, goal: GoalId) -> &[GoalId] {
         let _ = goal;
         &[]
@@ -28,6 +28,14 @@ pub trait Goals<G> {
     fn retire(&mut self, goal: GoalId) {
         let _ = goal;
     }
+
+    /// Says whether the search ignores the goals that wait: those whose parents are all uncovered.
+    ///
+    /// If it does, evaluations may leave them out when they miss them. The evaluation that first
+    /// covers a parent must already measure its children.
+    fn skip_waiting(&mut self, skips: bool) {
+        let _ = skips;
+    }
 }
 
 /// How near one genome came to the goals.
@@ -40,6 +48,7 @@ pub struct Evaluation {
     /// The goals covered, each once, in any order.
     pub covered: Vec<GoalId>,
     /// The goals approached but missed, each once, with a distance above zero.
+    #[serde(with = "crate::real::by_id")]
     pub missed: Vec<(GoalId, f64)>,
     /// What the genome costs to run, where the objective measures it.
     pub cost: Cost,

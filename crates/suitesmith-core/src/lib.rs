@@ -37,6 +37,7 @@ mod executor;
 mod goals;
 mod positional;
 mod random;
+mod real;
 mod suite;
 mod variation;
 mod version;

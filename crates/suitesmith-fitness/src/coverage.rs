@@ -12,6 +12,9 @@ pub struct Coverage<E> {
     executor: E,
     criteria: Vec<(Box<dyn Criterion>, Range<GoalId>)>,
     parents: Vec<Vec<GoalId>>,
+    /// For each uncovered goal, the children that may be waiting for it. It is empty while
+    /// waiting goals are measured too.
+    waiting: Vec<Vec<GoalId>>,
     part: Evaluation,
     whole: Evaluation,
 }
@@ -35,6 +38,7 @@ impl<E> Coverage<E> {
             executor,
             criteria: criteria.into_iter().map(place).collect(),
             parents,
+            waiting: Vec::new(),
             part: Evaluation::default(),
             whole: Evaluation::default(),
         }
@@ -112,6 +116,47 @@ impl<E> Coverage<E> {
         }
         whole.clone()
     }
+
+    /// Judges a trace, and again if it opens the way to goals that were waiting.
+    fn judge_and_open(&mut self, trace: &Trace) -> Evaluation {
+        let evaluation = self.judge(trace);
+        let mut has_opened = false;
+        if !self.waiting.is_empty() {
+            for &goal in &evaluation.covered {
+                has_opened |= self.open_children(goal);
+            }
+        }
+        if has_opened {
+            self.judge(trace)
+        } else {
+            evaluation
+        }
+    }
+
+    /// Says whether any child was waiting for `goal`.
+    fn open_children(&mut self, goal: GoalId) -> bool {
+        let children = match self.waiting.get_mut(goal as usize) {
+            Some(children) if !children.is_empty() => std::mem::take(children),
+            _ => return false,
+        };
+        for child in children {
+            self.set_waiting(child, false);
+        }
+        true
+    }
+
+    fn set_waiting(&mut self, goal: GoalId, waits: bool) {
+        if let Some((criterion, own)) = self.owner(goal) {
+            criterion.set_waiting(own, waits);
+        }
+    }
+
+    /// The criterion that has `goal`, and its own number for it.
+    fn owner(&mut self, goal: GoalId) -> Option<(&mut Box<dyn Criterion>, GoalId)> {
+        let mut criteria = self.criteria.iter_mut();
+        let (criterion, goals) = criteria.find(|(_, goals)| goals.contains(&goal))?;
+        Some((criterion, goal - goals.start))
+    }
 }
 
 impl<T, E: Executor<T>> Goals<T> for Coverage<E> {
@@ -131,17 +176,36 @@ impl<T, E: Executor<T>> Goals<T> for Coverage<E> {
                 "the executor returned {traces} traces for {tests} tests"
             )));
         }
-        Ok(traces.iter().map(|trace| self.judge(trace)).collect())
+        Ok(traces
+            .iter()
+            .map(|trace| self.judge_and_open(trace))
+            .collect())
     }
 
     fn retire(&mut self, goal: GoalId) {
-        if let Some((criterion, goals)) = self
-            .criteria
-            .iter_mut()
-            .find(|(_, goals)| goals.contains(&goal))
-        {
-            criterion.retire(goal - goals.start);
+        self.open_children(goal);
+        if let Some((criterion, own)) = self.owner(goal) {
+            criterion.retire(own);
         }
+    }
+
+    fn skip_waiting(&mut self, skips: bool) {
+        for child in std::mem::take(&mut self.waiting).concat() {
+            self.set_waiting(child, false);
+        }
+        if !skips {
+            return;
+        }
+        let mut waiting = vec![Vec::new(); self.parents.len()];
+        for (goal, parents) in (0..).zip(&self.parents) {
+            for &parent in parents {
+                waiting[parent as usize].push(goal);
+            }
+        }
+        for child in waiting.concat() {
+            self.set_waiting(child, true);
+        }
+        self.waiting = waiting;
     }
 }
 

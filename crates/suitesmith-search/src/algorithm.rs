@@ -88,9 +88,10 @@ impl<'a, V: Variation> Search<'a, V> {
         self.evaluate(genomes)
     }
 
-    /// Draws a new genome.
+    /// Draws a new genome. The runner's [founders](crate::Runner::founders) come first.
     pub fn random(&mut self) -> V::Genome {
-        self.variation.random(self.rng)
+        let founder = self.engine.founder();
+        founder.unwrap_or_else(|| self.variation.random(self.rng))
     }
 
     /// A mutated copy of `parent`. A mutation that changes nothing is tried a few more times.
@@ -162,6 +163,12 @@ impl<'a, V: Variation> Search<'a, V> {
     /// Sets which genome the archive keeps for a goal. Call it before the first evaluation.
     pub fn prefer(&mut self, preference: Preference) {
         self.engine.ledger_mut().preference = preference;
+    }
+
+    /// Lets the objective skip the goals that are not yet [active](Self::active). Call it before
+    /// the first evaluation.
+    pub fn skip_waiting(&mut self) {
+        self.engine.ledger_mut().skips_waiting = true;
     }
 
     /// The evaluations made so far.

@@ -30,6 +30,23 @@ pub enum Error {
         /// The number of goals.
         count: usize,
     },
+    /// The parents of some goals lead only to each other, so none of them would ever be pursued.
+    #[error(
+        "goal {goal} waits for a cycle of parents; each goal must descend from one that has none"
+    )]
+    Cycle {
+        /// A goal in the cycle, or behind it.
+        goal: GoalId,
+    },
+    /// A resumed search did not repeat the saved one.
+    #[error(
+        "the search left its checkpoint after {evaluations} evaluations; resume with the same seed, \
+         budget, founders, algorithm, variation and goals"
+    )]
+    Diverged {
+        /// The evaluations that it did repeat.
+        evaluations: u64,
+    },
     /// The objective did not give one evaluation for each genome.
     #[error("the objective gave {evaluations} evaluations for {genomes} genomes")]
     Mismatch {

@@ -43,7 +43,7 @@ pub use catalogue::{AlgorithmKind, Recipe, UnknownAlgorithm};
 pub use error::{Error, Halt};
 pub use functions::{Distances, Parallel};
 pub use individual::{Individual, Preference};
-pub use run::{Archive, Budget, Cancellation, Milestone, Outcome, Progress};
+pub use run::{Archive, Budget, Cancellation, Checkpoint, Milestone, Outcome, Progress, Run};
 pub use runner::Runner;
 pub use selection::Selection;
 pub use stop_reason::StopReason;

@@ -1,12 +1,7 @@
-use std::time::Instant;
-
 use suitesmith_core::{Evaluation, ExecutionError, Goals, Objective, Variation, stream};
 
-use crate::run::{Budget, Cancellation, Frontier, Ledger, Observer, Outcome, Progress, Recorder};
-use crate::{Algorithm, Error, Halt, Preference, Search, StopReason};
-
-/// A run is exhausted after this many steps in a row that evaluate nothing.
-const IDLE_STEPS: u32 = 1000;
+use crate::run::{Frontier, Ledger, Observer, Recorder};
+use crate::{Algorithm, Budget, Cancellation, Checkpoint, Error, Outcome, Progress, Run};
 
 /// Runs any algorithm on any objective, within a budget.
 pub struct Runner<'a, G> {
@@ -15,6 +10,8 @@ pub struct Runner<'a, G> {
     stream: u64,
     cancellation: Cancellation,
     observers: Vec<Observer<'a, G>>,
+    founders: Vec<G>,
+    resumable: bool,
 }
 
 impl<'a, G> Runner<'a, G> {
@@ -26,6 +23,8 @@ impl<'a, G> Runner<'a, G> {
             stream: 0,
             cancellation: Cancellation::new(),
             observers: Vec::new(),
+            founders: Vec::new(),
+            resumable: false,
         }
     }
 
@@ -36,6 +35,12 @@ impl<'a, G> Runner<'a, G> {
         stream: u64,
         /// A token that ends the run early.
         cancellation: Cancellation,
+        /// Genomes to start from. They take the places of the first random ones, and any that are
+        /// left over are evaluated and [adopted](Algorithm::adopt) before the first step.
+        founders: Vec<G>,
+        /// Whether a [`Run`] keeps a [`Checkpoint`], which grows with each evaluation. The default
+        /// is false.
+        resumable: bool,
     }
 
     /// Adds an observer, which is called after each batch of evaluations.
@@ -52,25 +57,78 @@ impl<'a, G> Runner<'a, G> {
         variation: &V,
         goals: &mut dyn Goals<G>,
     ) -> Result<Outcome<G>, Error> {
+        self.start(algorithm, variation, goals)?.finish()
+    }
+
+    /// Makes the first population, and leaves the steps to the caller.
+    ///
+    /// ```
+    /// use suitesmith_core::{BitStrings, Evaluation};
+    /// use suitesmith_search::{Budget, Distances, Runner, algorithms::StandardGa};
+    ///
+    /// let zeros = |bits: &Vec<bool>| bits.iter().filter(|bit| !**bit).count() as f64;
+    /// let mut goals = Distances::new(1, |it: &_| Evaluation::from_distances([(0, zeros(it))]));
+    /// let (bits, mut algorithm) = (BitStrings::new(40), StandardGa::default());
+    /// let mut runner = Runner::new(Budget::evaluations(50_000)).resumable(true);
+    ///
+    /// let mut run = runner.start(&mut algorithm, &bits, &mut goals)?;
+    /// run.step()?;
+    /// assert_eq!(run.population().len(), 50);
+    /// let saved = serde_json::to_string(&run.checkpoint())?;
+    /// run.stop();
+    ///
+    /// let run = runner.resume(serde_json::from_str(&saved)?, &mut algorithm, &bits, &mut goals)?;
+    /// assert_eq!(run.finish()?.archive.len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn start<'r, V: Variation<Genome = G>, A: Algorithm<V> + ?Sized>(
+        &'r mut self,
+        algorithm: &'r mut A,
+        variation: &'r V,
+        goals: &'r mut dyn Goals<G>,
+    ) -> Result<Run<'r, V, A>, Error> {
+        let checkpoint = self.resumable.then(|| Checkpoint::new(goals.count()));
+        self.begin(checkpoint, algorithm, variation, goals)
+    }
+
+    /// Goes on from a checkpoint, just as if the search had not been interrupted.
+    ///
+    /// The runner, the algorithm, the variation and the goals must be set up as they were, and the
+    /// budget counts what was spent before. The objective is asked about no genome again, so a
+    /// variation that learns from executions cannot be resumed. A search that strays from the
+    /// checkpoint is an [`Error::Diverged`].
+    pub fn resume<'r, V: Variation<Genome = G>, A: Algorithm<V> + ?Sized>(
+        &'r mut self,
+        checkpoint: Checkpoint<G>,
+        algorithm: &'r mut A,
+        variation: &'r V,
+        goals: &'r mut dyn Goals<G>,
+    ) -> Result<Run<'r, V, A>, Error> {
+        if checkpoint.goals() != goals.count() {
+            return Err(Error::Diverged { evaluations: 0 });
+        }
+        self.begin(Some(checkpoint), algorithm, variation, goals)
+    }
+
+    fn begin<'r, V: Variation<Genome = G>, A: Algorithm<V> + ?Sized>(
+        &'r mut self,
+        checkpoint: Option<Checkpoint<G>>,
+        algorithm: &'r mut A,
+        variation: &'r V,
+        goals: &'r mut dyn Goals<G>,
+    ) -> Result<Run<'r, V, A>, Error> {
         self.budget.check()?;
-        let ledger = Ledger {
-            frontier: Frontier::new(goals)?,
-            budget: self.budget,
-            cancellation: self.cancellation.clone(),
-            started: Instant::now(),
-            evaluations: 0,
-            steps: 0,
-            uses_archive: true,
-            preference: Preference::default(),
+        let cancellation = self.cancellation.clone();
+        let ledger = Ledger::new(Frontier::new(goals)?, self.budget, cancellation);
+        let observers = &mut self.observers;
+        let observer = move |progress: &Progress<'_, G>| {
+            for observer in observers.iter_mut() {
+                observer(progress);
+            }
         };
-        let mut recorder = Recorder::new(goals, &mut self.observers, ledger);
-        let mut search = Search {
-            variation,
-            rng: &mut stream(self.seed, self.stream),
-            engine: &mut recorder,
-        };
-        let stop = drive(algorithm, &mut search).or_else(|halt| halt.0)?;
-        Ok(recorder.finish(stop))
+        let recorder = Recorder::new(goals, Box::new(observer), checkpoint, ledger);
+        let rng = stream(self.seed, self.stream);
+        Run::start(algorithm, variation, &self.founders, rng, recorder)
     }
 
     /// Searches for the genome of least fitness. The objective counts as one goal, covered at 0.
@@ -82,32 +140,6 @@ impl<'a, G> Runner<'a, G> {
     ) -> Result<Outcome<G>, Error> {
         self.run(algorithm, variation, &mut OneGoal(objective))
     }
-}
-
-fn drive<V: Variation>(
-    algorithm: &mut (impl Algorithm<V> + ?Sized),
-    search: &mut Search<'_, V>,
-) -> Result<StopReason, Halt> {
-    algorithm.start(search)?;
-    let mut idle = 0;
-    while idle < IDLE_STEPS {
-        let ledger = search.engine.ledger_mut();
-        if let Some(reason) = ledger.stop_reason() {
-            return Ok(reason);
-        }
-        if ledger.budget.steps == Some(ledger.steps) {
-            return Ok(StopReason::Steps);
-        }
-        ledger.steps += 1;
-        let before = ledger.evaluations;
-        algorithm.step(search)?;
-        idle = if search.evaluations() == before {
-            idle + 1
-        } else {
-            0
-        };
-    }
-    Ok(StopReason::Exhausted)
 }
 
 struct OneGoal<O>(O);

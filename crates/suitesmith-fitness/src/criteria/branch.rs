@@ -59,4 +59,8 @@ impl Criterion for Branch {
     fn retire(&mut self, goal: GoalId) {
         self.goals.open.retire(goal);
     }
+
+    fn set_waiting(&mut self, goal: GoalId, waits: bool) {
+        self.goals.open.set_waiting(goal, waits);
+    }
 }

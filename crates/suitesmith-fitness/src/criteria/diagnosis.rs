@@ -186,4 +186,8 @@ impl Criterion for Diagnosis {
             goal.is_retired = true;
         }
     }
+
+    fn set_waiting(&mut self, goal: GoalId, waits: bool) {
+        self.open.set_waiting(goal, waits);
+    }
 }

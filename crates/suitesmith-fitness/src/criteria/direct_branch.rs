@@ -58,4 +58,8 @@ impl Criterion for DirectBranch {
     fn retire(&mut self, goal: GoalId) {
         self.goals.open.retire(goal);
     }
+
+    fn set_waiting(&mut self, goal: GoalId, waits: bool) {
+        self.goals.open.set_waiting(goal, waits);
+    }
 }

@@ -98,4 +98,8 @@ impl Criterion for Line {
     fn retire(&mut self, goal: GoalId) {
         self.open.retire(goal);
     }
+
+    fn set_waiting(&mut self, goal: GoalId, waits: bool) {
+        self.open.set_waiting(goal, waits);
+    }
 }

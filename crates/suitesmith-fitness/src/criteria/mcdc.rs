@@ -256,4 +256,8 @@ impl Criterion for McDc {
     fn retire(&mut self, goal: GoalId) {
         self.open.retire(goal);
     }
+
+    fn set_waiting(&mut self, goal: GoalId, waits: bool) {
+        self.open.set_waiting(goal, waits);
+    }
 }

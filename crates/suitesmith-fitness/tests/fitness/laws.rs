@@ -1,9 +1,9 @@
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use suitesmith_core::Goals;
-use suitesmith_core::trace::{Call, CallResult, Callable};
-use suitesmith_fitness::{CriterionKind, normalise};
+use suitesmith_core::trace::{Call, CallResult, Callable, Trace};
+use suitesmith_core::{ExecutionError, Executor, Goals};
+use suitesmith_fitness::{Coverage, CriterionKind, normalise};
 
 use crate::fixture::{add_mutant, coverage, table, trace};
 
@@ -80,4 +80,35 @@ fn every_distance_normalises_to_between_zero_and_one() {
         );
     }
     assert_eq!(normalise(f64::NAN), normalise(f64::INFINITY));
+}
+
+/// Each test is its own trace.
+struct Replay;
+
+impl Executor<Trace> for Replay {
+    fn execute(&mut self, tests: &[&Trace]) -> Result<Vec<Trace>, ExecutionError> {
+        Ok(tests.iter().copied().cloned().collect())
+    }
+}
+
+#[test]
+fn a_waiting_goal_is_measured_from_the_test_that_covers_its_parent() {
+    // Three nested conditions. Goals 0 and 1 are the first's outcomes, and so on.
+    let table = table("e1 cx,2 cx,3 cx,4 sx");
+    let criteria = CriterionKind::build_all(&[CriterionKind::Branch], &table, &[]);
+    let mut goals = Coverage::new(Replay, criteria);
+    let outside = trace(&[0], &[(1, [0.0, 5.0])]);
+    let inside = trace(&[0], &[(1, [1.0, 0.0]), (2, [0.0, 5.0])]);
+    let missed = |goals: &mut Coverage<Replay>, test| {
+        let evaluation = goals.evaluate(&[test]).unwrap().remove(0);
+        let mut missed = Vec::from_iter(evaluation.missed.iter().map(|it| it.0));
+        missed.sort_unstable();
+        missed
+    };
+    goals.skip_waiting(true);
+    assert_eq!(missed(&mut goals, &outside), [1]);
+    assert_eq!(missed(&mut goals, &inside), [0, 3]);
+    assert_eq!(missed(&mut goals, &outside), [1, 2, 3]);
+    goals.skip_waiting(false);
+    assert_eq!(missed(&mut goals, &outside), [1, 2, 3, 4, 5]);
 }

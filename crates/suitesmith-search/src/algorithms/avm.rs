@@ -37,6 +37,11 @@ impl Avm {
         settings::count("evaluations", self.evaluations, 2)
     }
 
+    pub(super) fn at_most(&self, evaluations: usize) -> Self {
+        let evaluations = evaluations.min(self.evaluations);
+        Self { evaluations }
+    }
+
     /// Climbs from `start` towards `goal`, and returns the nearest individual found.
     pub fn climb<V: Numeric>(
         &self,

@@ -41,7 +41,8 @@ impl<A> Memetic<A> {
     setters! {
         /// The local search.
         avm: Avm,
-        /// No climb starts while climbs have had this share of the evaluations. The default is 0.15.
+        /// The most of the budget that climbs may take. No climb starts while they have had this
+        /// share of the evaluations so far. The default is 0.15.
         share: f64,
     }
 
@@ -76,9 +77,14 @@ impl<V: Numeric, A: Algorithm<V>> Algorithm<V> for Memetic<A> {
         if self.spent as f64 >= self.share * before as f64 {
             return Ok(());
         }
-        if let Some((goal, start)) = self.next_goal(search) {
+        // A budget that is not of evaluations is converted at the rate so far.
+        let budget = before as f64 / search.spent();
+        let room = (self.share * budget - self.spent as f64) as usize;
+        if room > 0
+            && let Some((goal, start)) = self.next_goal(search)
+        {
             let distance = start.evaluation.distance(goal);
-            let summit = self.avm.climb(start, goal, search)?;
+            let summit = self.avm.at_most(room).climb(start, goal, search)?;
             self.spent += search.evaluations() - before;
             self.summits[goal as usize] = summit.evaluation.distance(goal);
             if self.summits[goal as usize] < distance {

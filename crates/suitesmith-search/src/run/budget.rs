@@ -86,6 +86,21 @@ impl Budget {
         self.time
     }
 
+    /// The limit on evaluations, if there is one.
+    pub fn evaluation_limit(&self) -> Option<u64> {
+        self.evaluations
+    }
+
+    /// The other limits, and that on goals, for a caller that counts only some of its goals.
+    #[doc(hidden)]
+    pub fn without_goals(mut self) -> (Self, Option<usize>) {
+        let goals = self.goals.take();
+        if self.time.is_none() && self.evaluations.is_none() && self.steps.is_none() {
+            self.evaluations = Some(u64::MAX);
+        }
+        (self, goals)
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         let limited = self.time.is_some() || self.evaluations.is_some() || self.steps.is_some();
         let expected = "limited by time, evaluations or steps if it is to keep going";

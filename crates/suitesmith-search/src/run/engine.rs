@@ -1,9 +1,11 @@
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use suitesmith_core::{Evaluation, GoalId, Goals, Rng, Version};
 
+use super::checkpoint::Entry;
 use super::keeper::Keeper;
-use super::{Ledger, Milestone, Outcome, Progress};
+use super::{Checkpoint, Ledger, Milestone, Outcome, Progress};
 use crate::{Error, Halt, Individual, StopReason};
 
 /// The most genomes evaluated between two looks at the clock and the cancellation.
@@ -18,12 +20,19 @@ pub(crate) trait Engine<G> {
     /// The individual nearest to an open goal, and its distance.
     fn nearest(&self, goal: GoalId) -> Option<(&Individual<G>, f64)>;
     fn archived(&mut self, rng: &mut Rng) -> Option<Arc<G>>;
+    /// Takes the next of the genomes that the user gave to start from.
+    fn founder(&mut self) -> Option<G>;
 }
 
 /// Sends genomes to the objective, and records all that comes back.
-pub(crate) struct Recorder<'a, 'o, G> {
+pub(crate) struct Recorder<'a, G> {
     goals: &'a mut dyn Goals<G>,
-    observers: &'a mut [Observer<'o, G>],
+    observer: Observer<'a, G>,
+    pub founders: VecDeque<G>,
+    /// The log of a resumable run. It is replayed while it is ahead of the ledger.
+    checkpoint: Option<Checkpoint<G>>,
+    /// What the goals were last told by [`Goals::skip_waiting`].
+    skips_waiting: Option<bool>,
     ledger: Ledger,
     keeper: Keeper<G>,
     /// For each goal, the least distance so far and the weight of the individual that has it.
@@ -32,16 +41,20 @@ pub(crate) struct Recorder<'a, 'o, G> {
     timeline: Vec<Milestone>,
 }
 
-impl<'a, 'o, G> Recorder<'a, 'o, G> {
+impl<'a, G> Recorder<'a, G> {
     pub fn new(
         goals: &'a mut dyn Goals<G>,
-        observers: &'a mut [Observer<'o, G>],
+        observer: Observer<'a, G>,
+        checkpoint: Option<Checkpoint<G>>,
         ledger: Ledger,
     ) -> Self {
         let count = ledger.frontier.count();
         Self {
             goals,
-            observers,
+            observer,
+            founders: VecDeque::new(),
+            checkpoint,
+            skips_waiting: None,
             ledger,
             keeper: Keeper::new(count),
             records: vec![(f64::INFINITY, f64::INFINITY); count],
@@ -50,7 +63,29 @@ impl<'a, 'o, G> Recorder<'a, 'o, G> {
         }
     }
 
+    pub fn progress(&self) -> Progress<'_, G> {
+        Progress {
+            ledger: &self.ledger,
+            archive: &self.keeper.archive,
+        }
+    }
+
+    pub fn checkpoint(&self) -> Option<&Checkpoint<G>> {
+        self.checkpoint.as_ref()
+    }
+
+    pub fn is_replaying(&self) -> bool {
+        !self.unreplayed().is_empty()
+    }
+
+    fn unreplayed(&self) -> &[Entry<G>] {
+        let entries = self.checkpoint.as_ref().map_or(&[][..], |it| &it.entries);
+        let done = self.ledger.evaluations as usize;
+        entries.get(done..).unwrap_or_default()
+    }
+
     pub fn finish(mut self, stop: StopReason) -> Outcome<G> {
+        self.goals.skip_waiting(false);
         let best = match (&mut self.nearest[..], self.keeper.archive.0.get(&0)) {
             ([_], Some(genome)) => Some((Arc::clone(genome), 0.0)),
             ([nearest], None) => {
@@ -66,26 +101,30 @@ impl<'a, 'o, G> Recorder<'a, 'o, G> {
             archive: self.keeper.archive,
             evaluations: self.ledger.evaluations,
             steps: self.ledger.steps,
-            elapsed: self.ledger.started.elapsed(),
+            elapsed: self.ledger.elapsed(),
             stop,
             timeline: self.timeline,
             best,
         }
     }
+}
 
+impl<G: PartialEq> Recorder<'_, G> {
     fn run_batch(
         &mut self,
         batch: &[(usize, Arc<G>)],
         individuals: &mut Vec<Individual<G>>,
     ) -> Result<(), Error> {
-        let genomes: Vec<&G> = batch.iter().map(|(_, genome)| &**genome).collect();
-        let evaluations = self.goals.evaluate(&genomes)?;
-        if evaluations.len() != genomes.len() {
-            return Err(Error::Mismatch {
-                genomes: genomes.len(),
-                evaluations: evaluations.len(),
-            });
+        // Goals learn of a replayed coverage only by its retirement.
+        let skips = self.ledger.skips_waiting && self.ledger.retires();
+        if self.skips_waiting.replace(skips) != Some(skips) {
+            self.goals.skip_waiting(skips);
         }
+        let is_replay = self.is_replaying();
+        let evaluations = match is_replay {
+            true => self.replay(batch)?,
+            false => self.ask(batch)?,
+        };
         let covered = self.ledger.frontier.covered();
         for ((size, genome), evaluation) in batch.iter().zip(evaluations) {
             self.ledger.evaluations += 1;
@@ -97,14 +136,53 @@ impl<'a, 'o, G> Recorder<'a, 'o, G> {
         if self.ledger.frontier.covered() > covered {
             self.ledger.frontier.tidy();
         }
-        let progress = Progress {
-            ledger: &self.ledger,
-            archive: &self.keeper.archive,
-        };
-        for observer in self.observers.iter_mut() {
-            observer(&progress);
+        if !is_replay {
+            (self.observer)(&Progress {
+                ledger: &self.ledger,
+                archive: &self.keeper.archive,
+            });
         }
         Ok(())
+    }
+
+    /// Has the objective evaluate a batch.
+    fn ask(&mut self, batch: &[(usize, Arc<G>)]) -> Result<Vec<Evaluation>, Error> {
+        let genomes: Vec<&G> = batch.iter().map(|(_, genome)| &**genome).collect();
+        let evaluations = self.goals.evaluate(&genomes)?;
+        if evaluations.len() != genomes.len() {
+            return Err(Error::Mismatch {
+                genomes: genomes.len(),
+                evaluations: evaluations.len(),
+            });
+        }
+        let elapsed = self.ledger.elapsed();
+        self.ledger.end_batch(elapsed);
+        if let Some(checkpoint) = &mut self.checkpoint {
+            let entry = |((_, genome), evaluation): (&(_, Arc<G>), &Evaluation)| Entry {
+                genome: Arc::clone(genome),
+                evaluation: evaluation.clone(),
+                elapsed,
+            };
+            let entries = batch.iter().zip(&evaluations).map(entry);
+            checkpoint.entries.extend(entries);
+        }
+        Ok(evaluations)
+    }
+
+    /// Takes from the checkpoint the evaluations of a batch, or of as much as it holds.
+    fn replay(&mut self, batch: &[(usize, Arc<G>)]) -> Result<Vec<Evaluation>, Error> {
+        let mut evaluations = Vec::new();
+        let mut elapsed = self.ledger.elapsed();
+        for ((_, genome), entry) in batch.iter().zip(self.unreplayed()) {
+            if *genome != entry.genome {
+                let evaluations = self.ledger.evaluations + evaluations.len() as u64;
+                return Err(Error::Diverged { evaluations });
+            }
+            evaluations.push(entry.evaluation.clone());
+            elapsed = entry.elapsed;
+        }
+        self.ledger.end_batch(elapsed);
+        Ok(evaluations)
     }
 
     fn cover(&mut self, evaluation: &Evaluation) -> Result<(), Error> {
@@ -125,7 +203,7 @@ impl<'a, 'o, G> Recorder<'a, 'o, G> {
             self.timeline.push(Milestone {
                 evaluations: ledger.evaluations,
                 steps: ledger.steps,
-                elapsed: ledger.started.elapsed(),
+                elapsed: ledger.elapsed(),
                 covered: ledger.frontier.covered(),
             });
         }
@@ -149,7 +227,7 @@ impl<'a, 'o, G> Recorder<'a, 'o, G> {
     }
 }
 
-impl<G> Engine<G> for Recorder<'_, '_, G> {
+impl<G: PartialEq> Engine<G> for Recorder<'_, G> {
     fn evaluate(&mut self, genomes: Vec<(usize, Arc<G>)>) -> Result<Vec<Individual<G>>, Halt> {
         let mut individuals = Vec::with_capacity(genomes.len());
         while individuals.len() < genomes.len() {
@@ -185,6 +263,10 @@ impl<G> Engine<G> for Recorder<'_, '_, G> {
             return None;
         }
         self.keeper.draw(self.ledger.frontier.history(), rng)
+    }
+
+    fn founder(&mut self) -> Option<G> {
+        self.founders.pop_front()
     }
 }
 

@@ -38,7 +38,22 @@ impl Frontier {
                 frontier.active.push(goal);
             }
         }
-        Ok(frontier)
+        match frontier.unreachable() {
+            Some(goal) => Err(Error::Cycle { goal }),
+            None => Ok(frontier),
+        }
+    }
+
+    /// The first goal that descends from no active one.
+    fn unreachable(&self) -> Option<GoalId> {
+        let mut is_reached = vec![false; self.count()];
+        let mut stack = self.active.clone();
+        while let Some(goal) = stack.pop() {
+            if !std::mem::replace(&mut is_reached[goal as usize], true) {
+                stack.extend(&self.children[goal as usize]);
+            }
+        }
+        (0..).zip(is_reached).find(|it| !it.1).map(|it| it.0)
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use suitesmith_core::{Evaluation, GoalId};
 
@@ -11,14 +11,42 @@ pub(crate) struct Ledger {
     pub frontier: Frontier,
     pub budget: Budget,
     pub cancellation: Cancellation,
-    pub started: Instant,
+    /// A moment, and how long the run had then lasted. A resumed run sets it from its checkpoint.
+    clock: (Instant, Duration),
+    /// The time at the end of the last batch. Algorithms see no other, so that they can be replayed.
+    batch_ended: Duration,
     pub evaluations: u64,
     pub steps: u64,
     pub uses_archive: bool,
+    pub skips_waiting: bool,
     pub preference: Preference,
 }
 
 impl Ledger {
+    pub fn new(frontier: Frontier, budget: Budget, cancellation: Cancellation) -> Self {
+        Self {
+            frontier,
+            budget,
+            cancellation,
+            clock: (Instant::now(), Duration::ZERO),
+            batch_ended: Duration::ZERO,
+            evaluations: 0,
+            steps: 0,
+            uses_archive: true,
+            skips_waiting: false,
+            preference: Preference::default(),
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.clock.1.saturating_add(self.clock.0.elapsed())
+    }
+
+    pub fn end_batch(&mut self, elapsed: Duration) {
+        self.clock = (Instant::now(), elapsed);
+        self.batch_ended = elapsed;
+    }
+
     /// Why nothing more may be evaluated, if that is so.
     pub fn stop_reason(&self) -> Option<StopReason> {
         let (budget, covered) = (&self.budget, self.frontier.covered());
@@ -30,10 +58,7 @@ impl Ledger {
             Some(StopReason::Cancelled)
         } else if reached(self.evaluations, budget.evaluations) {
             Some(StopReason::Evaluations)
-        } else if budget
-            .time
-            .is_some_and(|time| self.started.elapsed() >= time)
-        {
+        } else if budget.time.is_some_and(|time| self.elapsed() >= time) {
             Some(StopReason::Time)
         } else {
             None
@@ -45,7 +70,7 @@ impl Ledger {
         let share = match (budget.evaluations, budget.steps, budget.time) {
             (Some(limit), _, _) => self.evaluations as f64 / limit as f64,
             (_, Some(limit), _) => self.steps as f64 / limit as f64,
-            (_, _, Some(limit)) => self.started.elapsed().div_duration_f64(limit),
+            (_, _, Some(limit)) => self.batch_ended.div_duration_f64(limit),
             _ => 0.0,
         };
         share.min(1.0)

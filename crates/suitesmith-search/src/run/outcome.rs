@@ -74,7 +74,7 @@ impl<G> Progress<'_, G> {
 
     /// The time since the start.
     pub fn elapsed(&self) -> Duration {
-        self.ledger.started.elapsed()
+        self.ledger.elapsed()
     }
 
     /// The share of the budget spent, from 0 to 1.

@@ -2,7 +2,7 @@
 
 use suitesmith_core::BitStrings;
 use suitesmith_search::black_box::{BlackBox, Report, disagreement};
-use suitesmith_search::{Algorithm, Halt, Individual, Search};
+use suitesmith_search::{Algorithm, AlgorithmKind, Halt, Individual, Recipe, Search};
 
 /// Plays given populations, one to a generation.
 struct Script(
@@ -65,4 +65,15 @@ fn a_report_has_the_measures_worked_out_on_paper() {
 fn a_panic_is_an_answer() {
     let fails = disagreement(|x: &i32| 6 / x, |x| 6_i32.checked_div(*x).unwrap_or(0));
     assert!(fails(&0) && !fails(&2));
+}
+
+#[test]
+fn a_ga_from_a_recipe_has_a_population_to_count() {
+    let mut algorithm = Recipe::new(AlgorithmKind::StandardGa).build();
+    let trial = BlackBox::new(3).run(&mut algorithm, &BitStrings::new(8), |x| x[0]);
+    let population = algorithm.population();
+    let failing = population.iter().filter(|it| it.genome()[0]).count();
+    assert!(0 < failing && failing < population.len());
+    let solutions = trial.unwrap().last.unwrap().solutions;
+    assert!((solutions - failing as f64 / population.len() as f64).abs() < 1e-12);
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use suitesmith_core::{BitStrings, Evaluation};
+use suitesmith_core::{BitStrings, Constant, Evaluation, ExecutionError, GoalId, Goals};
 use suitesmith_search::algorithms::{DynaMosa, RandomSearch, StandardGa};
 use suitesmith_search::{
     Budget, Cancellation, Distances, Error, Outcome, Parallel, Runner, StopReason,
@@ -87,4 +87,51 @@ fn a_broken_objective_is_a_typed_error() {
             Err(Error::UnknownGoal { goal: 2, count: 2 })
         ));
     }
+}
+
+#[test]
+fn numbers_that_json_lacks_survive_it() {
+    let evaluation = Evaluation::from_distances([(0, f64::INFINITY), (1, 0.5)]);
+    let json = serde_json::to_string(&evaluation).unwrap();
+    assert_eq!(serde_json::from_str(&json).ok(), Some(evaluation));
+    let json = serde_json::to_string(&Constant::Float(f64::NEG_INFINITY)).unwrap();
+    assert_eq!(
+        serde_json::from_str(&json).ok(),
+        Some(Constant::Float(f64::NEG_INFINITY))
+    );
+}
+
+/// Goals with these parents, which nothing covers.
+struct Family(&'static [&'static [GoalId]]);
+
+impl Goals<Vec<bool>> for Family {
+    fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    fn parents(&self, goal: GoalId) -> &[GoalId] {
+        self.0[goal as usize]
+    }
+
+    fn evaluate(&mut self, genomes: &[&Vec<bool>]) -> Result<Vec<Evaluation>, ExecutionError> {
+        Ok(vec![Evaluation::default(); genomes.len()])
+    }
+}
+
+#[test]
+fn a_cycle_of_parents_is_an_error_unless_another_parent_leads_into_it() {
+    let run = |parents| {
+        let mut runner = Runner::new(Budget::steps(1));
+        runner.run(
+            &mut DynaMosa::default(),
+            &BitStrings::new(4),
+            &mut Family(parents),
+        )
+    };
+    assert!(matches!(
+        run(&[&[], &[2], &[1]]),
+        Err(Error::Cycle { goal: 1 })
+    ));
+    assert!(matches!(run(&[&[0]]), Err(Error::Cycle { goal: 0 })));
+    assert!(run(&[&[], &[0, 2], &[1]]).is_ok());
 }

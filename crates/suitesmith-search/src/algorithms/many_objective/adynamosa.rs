@@ -27,6 +27,7 @@ impl<V: Variation> Algorithm<V> for ADynaMosa<V::Genome> {
         self.population = Population::new(search.goals());
         self.stagnation = Stagnation::default();
         search.prefer(Preference::Cheaper);
+        search.skip_waiting();
         self.step(search)
     }
 

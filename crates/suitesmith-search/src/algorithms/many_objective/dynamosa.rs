@@ -6,7 +6,7 @@ use super::population::{Heuristic, Population, Targets};
 use crate::{Algorithm, Halt, Individual, Search};
 
 /// [`Mosa`](super::Mosa) with dynamic targets: a goal becomes an objective only when one of its
-/// parents is covered.
+/// parents is covered. Until then its fitness is not computed.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(transparent, bound = "")]
 pub struct DynaMosa<G> {
@@ -21,6 +21,7 @@ impl<V: Variation> Algorithm<V> for DynaMosa<V::Genome> {
     fn start(&mut self, search: &mut Search<'_, V>) -> Result<(), Halt> {
         self.settings.check()?;
         self.population = Population::new(search.goals());
+        search.skip_waiting();
         self.step(search)
     }
 

@@ -54,6 +54,10 @@ impl<G: Clone + PartialEq> Engine<Suite<G>> for SuiteEngine<'_, G> {
     fn archived(&mut self, rng: &mut Rng) -> Option<Arc<Suite<G>>> {
         Some(Arc::new(vec![self.tests.archived(rng)?].into()))
     }
+
+    fn founder(&mut self) -> Option<Suite<G>> {
+        Some(vec![Arc::new(self.tests.founder()?)].into())
+    }
 }
 
 /// What the tests in living suites did.
@@ -74,6 +78,8 @@ struct Ran<G> {
     distances: Vec<(GoalId, f64)>,
     /// How many goals had been retired when they were last dropped from `distances`.
     retired: usize,
+    size: usize,
+    fitness: f64,
 }
 
 fn address<G>(test: &Arc<G>) -> usize {
@@ -97,8 +103,18 @@ impl<G> Results<G> {
                 .chain(test.evaluation.missed.iter().copied())
                 .collect(),
             retired: 0,
+            size: test.size,
+            fitness: test.fitness,
         };
         self.by_address.insert(address(&test.genome), ran);
+    }
+
+    pub fn individual(&self, test: &Arc<G>) -> Option<Individual<G>> {
+        let ran = self.by_address.get(&address(test))?;
+        let evaluation = Evaluation::from_distances(ran.distances.iter().copied());
+        let mut individual = Individual::unscored(Arc::clone(test), ran.size, evaluation);
+        individual.fitness = ran.fitness;
+        Some(individual)
     }
 
     fn contains(&self, test: &Arc<G>) -> bool {

@@ -2,7 +2,7 @@
 
 mod engine;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -56,6 +56,8 @@ struct State<G> {
     archived: RefCell<VecDeque<Arc<G>>>,
     /// Tests from local search, which join the best suite.
     adopted: Vec<Arc<G>>,
+    /// The tests of the present suites, once somebody has asked for them.
+    tests: OnceCell<Vec<Individual<G>>>,
 }
 
 impl<G> Default for State<G> {
@@ -64,6 +66,7 @@ impl<G> Default for State<G> {
             results: Results::new(0),
             archived: RefCell::default(),
             adopted: Vec::new(),
+            tests: OnceCell::new(),
         }
     }
 }
@@ -88,6 +91,7 @@ impl<G, A> WholeSuite<G, A> {
     where
         G: Clone + PartialEq,
     {
+        self.state.tests.take();
         let archived = self.state.archived.get_mut();
         let missing = AT_HAND - archived.len();
         archived.extend((0..missing).map_while(|_| search.archived()));
@@ -132,6 +136,16 @@ where
                 }
             }
             algorithm.step(search)
+        })
+    }
+
+    /// The tests of all the suites. Their evaluations may leave out the goals that are archived.
+    fn population(&self) -> &[Individual<V::Genome>] {
+        self.state.tests.get_or_init(|| {
+            let suites = self.algorithm.population().iter();
+            let tests = suites.flat_map(|suite| &suite.genome().tests);
+            let results = &self.state.results;
+            tests.filter_map(|it| results.individual(it)).collect()
         })
     }
 

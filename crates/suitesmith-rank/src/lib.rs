@@ -23,8 +23,10 @@
 mod any_ranker;
 mod dataset;
 mod error;
+mod gain;
 mod metrics;
 mod model;
+mod names;
 mod network;
 mod ranker;
 mod read;
@@ -37,6 +39,7 @@ mod validation;
 
 pub use dataset::{Dataset, MAX_LABEL};
 pub use error::Error;
+pub use gain::Gain;
 pub use metrics::{Metric, Ties};
 pub use model::Model;
 pub use ndarray;

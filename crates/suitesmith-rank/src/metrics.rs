@@ -1,14 +1,15 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Dataset, Error};
+use crate::dataset::list_weight;
+use crate::error::require;
+use crate::{Dataset, Error, Gain};
 
 /// How well scores order a list, from 0 to 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Metric {
-    /// NDCG of the first so many rows, with gain 2<sup>label</sup> − 1 and discount
-    /// 1/log₂(rank + 1).
+    /// NDCG of the first so many rows, with the data's [`Gain`] and discount 1/log₂(rank + 1).
     Ndcg(usize),
     /// Average precision, where a label above 0 is relevant.
     Map,
@@ -34,18 +35,32 @@ impl Metric {
     /// NDCG of the whole list.
     pub const NDCG: Self = Self::Ndcg(usize::MAX);
 
-    /// The metric of one list, given as (label, score). NDCG and MAP are `None` where no row is
-    /// relevant.
+    /// The metric of one list, given as (label, score), with exponential gain.
+    ///
+    /// It is `None` where it has no meaning: if a label is not finite or a score is NaN, for NDCG
+    /// and MAP if no row is relevant, and for NDCG if a gain is negative or overflows.
     pub fn of(self, list: impl IntoIterator<Item = (f64, f64)>, ties: Ties) -> Option<f64> {
+        self.measure(list, ties, Gain::Exponential)
+    }
+
+    fn measure(
+        self,
+        list: impl IntoIterator<Item = (f64, f64)>,
+        ties: Ties,
+        gain: Gain,
+    ) -> Option<f64> {
         // Adding zero turns -0.0 into 0.0, so that the two tie.
         let mut rows: Vec<_> = list.into_iter().map(|(l, s)| (l + 0.0, s + 0.0)).collect();
+        if rows.iter().any(|row| !row.0.is_finite() || row.1.is_nan()) {
+            return None;
+        }
         rows.sort_by(|a, b| b.1.total_cmp(&a.1));
         let groups = rows.chunk_by(|a, b| ties == Ties::Average && a.1 == b.1);
         let groups = groups.map(|group| descending(group.iter().map(|row| row.0)));
         let ideal = descending(rows.iter().map(|row| row.0));
         let best = *ideal.first()?;
         match self {
-            Self::Ndcg(cutoff) => ndcg(groups, &ideal, cutoff),
+            Self::Ndcg(cutoff) => ndcg(groups, &ideal, cutoff, gain),
             Self::Map => average_precision(groups),
             Self::TcgeMap => Some(rank_agreement(groups, &ideal)),
             Self::TcgeMrr => reciprocal_rank(groups, best),
@@ -55,6 +70,7 @@ impl Metric {
     /// The metric of each list of `data`, averaged over ties. As in LightGBM, a list with no
     /// relevant row counts as 1.
     pub fn per_list(self, data: &Dataset, scores: &[f64]) -> Result<Vec<f64>, Error> {
+        require(self != Self::Ndcg(0), "NDCG needs a cutoff of at least 1")?;
         let labels = data.labels();
         if scores.len() != labels.len() {
             let message = format!("{} scores for {} rows", scores.len(), labels.len());
@@ -65,15 +81,23 @@ impl Metric {
         }
         let of = |rows: &Vec<usize>| {
             let list = rows.iter().map(|&row| (labels[row], scores[row]));
-            self.of(list, Ties::Average).unwrap_or(1.0)
+            self.measure(list, Ties::Average, data.gain())
+                .unwrap_or(1.0)
         };
         Ok(data.lists().iter().map(of).collect())
     }
 
-    /// The mean of [`per_list`](Self::per_list).
+    /// The mean of [`per_list`](Self::per_list), by the lists' [weights](Dataset::weighted).
     pub fn mean(self, data: &Dataset, scores: &[f64]) -> Result<f64, Error> {
         let values = self.per_list(data, scores)?;
-        Ok(values.iter().sum::<f64>() / values.len() as f64)
+        let rows = data.relative_weights();
+        let weights = data.lists().iter().map(|list| list_weight(&rows, list));
+        let sum: f64 = weights
+            .clone()
+            .zip(values)
+            .map(|(weight, it)| weight * it)
+            .sum();
+        Ok(sum / weights.sum::<f64>())
     }
 }
 
@@ -105,10 +129,6 @@ impl FromStr for Metric {
     }
 }
 
-pub(crate) fn gain(label: f64) -> f64 {
-    label.exp2() - 1.0
-}
-
 /// The discount at a position counted from 0.
 pub(crate) fn discount(position: usize) -> f64 {
     1.0 / (position as f64 + 2.0).log2()
@@ -120,26 +140,32 @@ pub(crate) fn descending(labels: impl Iterator<Item = f64>) -> Vec<f64> {
     labels
 }
 
-pub(crate) fn dcg(labels: &[f64], cutoff: usize) -> f64 {
+pub(crate) fn dcg(labels: &[f64], cutoff: usize, gain: Gain) -> f64 {
     let top = labels.iter().take(cutoff).enumerate();
-    top.map(|(at, &label)| gain(label) * discount(at)).sum()
+    top.map(|(at, &label)| gain.of(label) * discount(at)).sum()
 }
 
 // Below, `groups` holds the labels of each run of tied rows: best score first, labels descending.
 
-fn ndcg(groups: impl Iterator<Item = Vec<f64>>, ideal: &[f64], cutoff: usize) -> Option<f64> {
+fn ndcg(
+    groups: impl Iterator<Item = Vec<f64>>,
+    ideal: &[f64],
+    cutoff: usize,
+    gain: Gain,
+) -> Option<f64> {
     let (mut before, mut sum) = (0, 0.0);
     for group in groups {
         if before >= cutoff {
             break;
         }
-        let mean_gain = group.iter().map(|&label| gain(label)).sum::<f64>() / group.len() as f64;
+        let mean_gain = group.iter().map(|&label| gain.of(label)).sum::<f64>() / group.len() as f64;
         let positions = before..cutoff.min(before + group.len());
         sum += positions.map(|at| mean_gain * discount(at)).sum::<f64>();
         before += group.len();
     }
-    let best = dcg(ideal, cutoff);
-    (best > 0.0).then(|| (sum / best).min(1.0))
+    let best = dcg(ideal, cutoff, gain);
+    let is_sound = best.is_finite() && sum.is_finite() && *ideal.last()? >= 0.0;
+    (is_sound && best > 0.0).then(|| (sum / best).min(1.0))
 }
 
 fn average_precision(groups: impl Iterator<Item = Vec<f64>>) -> Option<f64> {

@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::table::key;
+use crate::names::key;
 use crate::{Error, Stopping};
 
 /// One of this crate's rankers, by name.

@@ -36,13 +36,21 @@ pub(crate) struct Monitor<'a> {
 }
 
 impl<'a> Monitor<'a> {
-    pub fn new(rule: Stopping, data: &'a Dataset) -> Self {
-        Self {
+    pub fn new(rule: Stopping, data: &'a Dataset) -> Result<Self, Error> {
+        let (metric, right) = (rule.metric, data.labels());
+        let wrong: Vec<f64> = right.iter().map(|label| -label).collect();
+        if metric.mean(data, right)? <= metric.mean(data, &wrong)? {
+            return Err(Error::Data(format!(
+                "the validation lists cannot say when to stop: their labels give every order the \
+                 same {metric}"
+            )));
+        }
+        Ok(Self {
             rule,
             data,
             best: f64::NEG_INFINITY,
             waited: 0,
-        }
+        })
     }
 
     pub fn judge(&mut self, scores: &[f64]) -> Result<Verdict, Error> {

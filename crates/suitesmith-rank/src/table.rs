@@ -1,10 +1,11 @@
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use ndarray::{Array2, ArrayView2, Axis, CowArray, Ix2};
 
 use crate::Error;
+use crate::names::Names;
 
-/// Rows of finite numbers under named features.
+/// Rows of numbers under named features. NaN stands for a missing value.
 ///
 /// A model finds its features by name, so their order need not be the one that it was trained on.
 #[derive(Debug, Clone, PartialEq)]
@@ -15,7 +16,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// Names the columns of `values`. The names must differ and the values be finite.
+    /// Names the columns of `values`. The names must differ, and no value may be infinite.
     pub fn new(
         names: impl IntoIterator<Item = impl ToString>,
         values: Array2<f32>,
@@ -26,7 +27,7 @@ impl Table {
             return Err(Error::Data(format!("{names} names for {columns} features")));
         }
         let mut seen = HashSet::new();
-        if let Some(name) = names.iter().find(|name| !seen.insert(key(name))) {
+        if let Some(name) = names.iter().find(|name| !seen.insert(*name)) {
             return Err(Error::Data(format!("two features are named `{name}`")));
         }
         let values = if values.is_standard_layout() {
@@ -34,7 +35,7 @@ impl Table {
         } else {
             values.as_standard_layout().into_owned()
         };
-        if let Some(at) = values.iter().position(|value| !value.is_finite()) {
+        if let Some(at) = values.iter().position(|value| value.is_infinite()) {
             let (row, name) = (at / names.len(), &names[at % names.len()]);
             let message = format!("feature `{name}` of row {row} is not finite");
             return Err(Error::Data(message));
@@ -67,18 +68,25 @@ impl Table {
         self.values.nrows()
     }
 
-    /// The values of these features, in this order. Case, spaces, `_` and `-` do not matter.
+    /// The values of these features, in this order. Where no name is exactly the one asked for,
+    /// case does not matter, nor do spaces, `_` and `-` unless they part two digits.
     pub fn columns(&self, names: &[String]) -> Result<CowArray<'_, f32, Ix2>, Error> {
         if names == self.names {
             return Ok(self.values.view().into());
         }
-        let known: HashMap<String, usize> = self.names.iter().map(|n| key(n)).zip(0..).collect();
-        let find = |name: &String| match known.get(&key(name)) {
-            None if !self.sparse || name.parse::<u32>().is_err() => Err(Error::MissingFeature {
+        let known = Names::new(self.names.iter().map(String::as_str));
+        let find = |name: &String| match known.matching(name) {
+            [column] => Ok(Some(*column)),
+            [] if self.sparse && name.parse::<u32>().is_ok() => Ok(None),
+            [] => Err(Error::MissingFeature {
                 name: name.clone(),
                 known: self.names.clone(),
             }),
-            column => Ok(column.copied()),
+            [first, second, ..] => {
+                let (first, second) = (&self.names[*first], &self.names[*second]);
+                let message = format!("feature `{name}` may be `{first}` or `{second}`");
+                Err(Error::Data(message))
+            }
         };
         let columns = names.iter().map(find).collect::<Result<Vec<_>, _>>()?;
         let value = |(row, at): (usize, usize)| columns[at].map_or(0.0, |c| self.values[[row, c]]);
@@ -87,7 +95,14 @@ impl Table {
 
     /// A table of these features alone.
     pub fn select(&self, names: &[String]) -> Result<Self, Error> {
-        Self::new(names, self.columns(names)?.into_owned())
+        let mut table = Self::new(names, self.columns(names)?.into_owned())?;
+        table.sparse = self.sparse;
+        Ok(table)
+    }
+
+    /// How many values are missing.
+    pub fn missing(&self) -> usize {
+        self.values.iter().filter(|value| value.is_nan()).count()
     }
 
     pub(crate) fn take(&self, rows: &[usize]) -> Self {
@@ -98,10 +113,4 @@ impl Table {
             sparse: self.sparse,
         }
     }
-}
-
-/// A name without the differences that retyping a header brings.
-pub(crate) fn key(name: &str) -> String {
-    let kept = |c: &char| !c.is_whitespace() && !matches!(c, '_' | '-');
-    name.to_lowercase().chars().filter(kept).collect()
 }

@@ -92,6 +92,9 @@ pub fn features(suites: &[SuiteFacts]) -> Result<Table, Error> {
         _ => suites[row].extra[column - 8].1,
     } as f32;
     let values = Array2::from_shape_fn((suites.len(), 8 + extra.len()), value);
+    if values.iter().any(|value| value.is_nan()) {
+        return Err(Error::Data("a suite has a feature that is NaN".to_owned()));
+    }
     Table::new(FEATURES.iter().chain(&extra), values)
 }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 use suitesmith::rank::{Dataset, Kind, Metric, Model, Scorer, Settings, grid_search, k_fold};
 
-use super::{Columns, Jobs};
+use super::{Columns, Jobs, mention_missing};
 use crate::shell::Shell;
 
 #[derive(clap::Args)]
@@ -67,6 +67,9 @@ struct Row {
     #[serde(skip_serializing_if = "Option::is_none")]
     settings: Option<Settings>,
     metrics: Map<String, Value>,
+    /// The folds that gave no result, and are left out of the metrics.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    failures: Vec<Value>,
 }
 
 impl Arguments {
@@ -79,6 +82,7 @@ impl Arguments {
             name,
             settings,
             metrics,
+            failures: Vec::new(),
         }
     }
 
@@ -116,7 +120,13 @@ impl Arguments {
         let trials = grid_search(&candidates, &data, &folds, &self.metric)?;
         let rows = trials.iter().map(|(index, trial)| {
             let settings = &candidates[*index];
-            self.row(flags(settings), Some(settings.clone()), &trial.means)
+            let mut row = self.row(flags(settings), Some(settings.clone()), &trial.means);
+            for (fold, error) in &trial.failures {
+                let (name, fold) = (&row.name, fold + 1);
+                shell.warn(format_args!("{name} failed in fold {fold}: {error}"));
+                row.failures.push(json!({ "fold": fold, "error": error }));
+            }
+            row
         });
         Ok((data, rows.collect()))
     }
@@ -140,6 +150,7 @@ pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<()> {
         Some(path) => arguments.saved(path)?,
         None => arguments.cross_validated(shell)?,
     };
+    mention_missing(data.table(), shell);
     let random = arguments.measure("random order", &data, &vec![0.0; data.labels().len()])?;
     let is_empty = |rows: &&Vec<usize>| rows.iter().all(|&row| data.labels()[row] == 0.0);
     let (lists, empty) = (
@@ -157,9 +168,16 @@ pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<()> {
         let names: Vec<String> = arguments.metric.iter().map(Metric::to_string).collect();
         let mut text: String = names.iter().map(|name| format!("{name:>9}")).collect();
         for row in rows.iter().chain([&random]) {
-            let values = names.iter().filter_map(|name| row.metrics[name].as_f64());
-            let values: String = values.map(|value| format!("{value:>9.4}")).collect();
+            let cell = |name: &String| match row.metrics[name].as_f64() {
+                Some(value) => format!("{value:>9.4}"),
+                None => format!("{:>9}", "-"),
+            };
+            let values: String = names.iter().map(cell).collect();
             text += &format!("\n{values}  {}", row.name);
+            if !row.failures.is_empty() {
+                let (failed, folds) = (row.failures.len(), arguments.grid.folds);
+                text += &format!(" (failed in {failed} of {folds} folds)");
+            }
         }
         if empty > 0 {
             text += &format!("\n\n{empty} of {lists} lists have no relevant row, and count as 1.");

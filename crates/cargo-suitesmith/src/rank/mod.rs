@@ -8,7 +8,7 @@ mod train;
 
 use std::num::NonZeroUsize;
 
-use suitesmith::rank::Reader;
+use suitesmith::rank::{Gain, Reader, Table};
 
 use crate::Status;
 use crate::shell::Shell;
@@ -47,6 +47,15 @@ struct Columns {
     /// The CSV column of labels [default: label, relevance, grade or target]
     #[arg(long, value_name = "NAME")]
     label_column: Option<String>,
+    /// Weigh the rows by the CSV column `weight`, or by FILE.weight beside a LETOR file
+    #[arg(long)]
+    weighted: bool,
+    /// Weigh the rows by this CSV column
+    #[arg(long, value_name = "NAME")]
+    weight_column: Option<String>,
+    /// What a label is worth to NDCG: exponential (2^label − 1) or linear
+    #[arg(long, default_value = "exponential")]
+    gain: Gain,
     /// Learn from these features alone: CSV columns, or LETOR indices
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     columns: Vec<String>,
@@ -54,7 +63,13 @@ struct Columns {
 
 impl Columns {
     fn reader(&self) -> Reader {
-        let mut reader = Reader::default();
+        let mut reader = Reader::default().gain(self.gain);
+        if self.weighted {
+            reader = reader.weighted();
+        }
+        if let Some(name) = &self.weight_column {
+            reader = reader.weight_column(name);
+        }
         if let Some(name) = &self.list_column {
             reader = reader.list_column(name);
         }
@@ -65,6 +80,14 @@ impl Columns {
             reader = reader.features(&self.columns);
         }
         reader
+    }
+}
+
+/// An empty cell may be a mistake, so it does not pass in silence.
+fn mention_missing(table: &Table, shell: &Shell) {
+    let (missing, all) = (table.missing(), table.values().len());
+    if missing > 0 {
+        shell.status("Missing", format_args!("{missing} of {all} values"));
     }
 }
 

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use suitesmith::rank::{Model, Reader, Scorer};
 
-use super::Jobs;
+use super::{Jobs, mention_missing};
 use crate::shell::Shell;
 
 #[derive(clap::Args)]
@@ -22,6 +22,7 @@ pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<()> {
     let table = Reader::default()
         .features(model.features())
         .table(&arguments.file)?;
+    mention_missing(&table, shell);
     let scores = model.predict(&table)?;
     shell.result(&json!({ "version": 1, "scores": scores }), || {
         scores.iter().map(|score| format!("{score}\n")).collect()

@@ -5,7 +5,7 @@ use anyhow::ensure;
 use serde_json::json;
 use suitesmith::rank::{Dataset, Kind, Metric, Ranker, Scorer, Settings, Stopping};
 
-use super::{Columns, Jobs};
+use super::{Columns, Jobs, mention_missing};
 use crate::shell::Shell;
 
 #[derive(clap::Args)]
@@ -80,6 +80,7 @@ pub fn run(arguments: &Arguments, shell: &Shell) -> anyhow::Result<()> {
     settings.stopping = Stopping::new(*metric, arguments.patience);
 
     let train = arguments.columns.reader().dataset(file)?;
+    mention_missing(train.table(), shell);
     let (rows, lists, features) = (
         train.table().rows(),
         train.lists().len(),

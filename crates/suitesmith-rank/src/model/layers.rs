@@ -20,11 +20,13 @@ impl Network {
     pub(crate) fn new(rows: ArrayView2<f32>, hidden: usize, rng: &mut impl Rng) -> Self {
         let (count, features) = (rows.nrows() as f64, rows.ncols());
         let (mut mean, mut squares) = (vec![0.0; features], vec![0.0; features]);
-        for (row, seen) in rows.rows().into_iter().zip(1u32..) {
-            for ((&value, mean), squares) in row.iter().zip(&mut mean).zip(&mut squares) {
-                let step = f64::from(value) - *mean;
-                *mean += step / f64::from(seen);
-                *squares += step * (f64::from(value) - *mean);
+        let mut seen = vec![0.0; features];
+        for row in rows.rows() {
+            for (at, &value) in row.iter().enumerate().filter(|it| !it.1.is_nan()) {
+                let step = f64::from(value) - mean[at];
+                seen[at] += 1.0;
+                mean[at] += step / seen[at];
+                squares[at] += step * (f64::from(value) - mean[at]);
             }
         }
         let scale = |&squares: &f64| {
@@ -78,7 +80,12 @@ impl Network {
         for (input, &row) in inputs.rows_mut().into_iter().zip(chosen) {
             let columns = ndarray::Zip::from(input).and(rows.row(row));
             let columns = columns.and(&self.mean).and(&self.scale);
-            columns.for_each(|input, &x, mean, scale| *input = (f64::from(x) - mean) * scale);
+            // A missing value stays at 0, which is its feature's mean.
+            columns.for_each(|input, &x, mean, scale| {
+                if !x.is_nan() {
+                    *input = (f64::from(x) - mean) * scale;
+                }
+            });
         }
         inputs
     }

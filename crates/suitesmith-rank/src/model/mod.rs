@@ -5,7 +5,10 @@ use std::io::{BufReader, Read, Write};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytes;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use struson::reader::{JsonReader, JsonStreamReader, ReaderSettings};
+use struson::writer::{JsonStreamWriter, JsonWriter};
 
 use self::layers::Network;
 use self::tree::{Tree, add_scores};
@@ -89,13 +92,17 @@ impl Model {
 
     /// The model as versioned JSON.
     pub fn to_json(&self) -> String {
-        serde_json::to_string(&self.0).expect("a model holds no map")
+        let mut writer = JsonStreamWriter::new(Vec::new());
+        let written = writer.serialize_value(&self.0);
+        written.expect("a sound model has only finite numbers");
+        let bytes = writer.finish_document().expect("memory can be written");
+        String::from_utf8(bytes).expect("JSON is UTF-8")
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote.
     pub fn from_json(json: &str) -> Result<Self, Error> {
         let refuse = |why: String| Error::Data(format!("not a ranking model: {why}"));
-        let header: Header = serde_json::from_str(json).map_err(|e| refuse(e.to_string()))?;
+        let header: Header = parse(json).map_err(refuse)?;
         if header.format != FORMAT {
             return Err(refuse(format!("its format is `{}`", header.format)));
         }
@@ -105,7 +112,7 @@ impl Model {
                 header.version
             )));
         }
-        let model = Self(serde_json::from_str(json).map_err(|e| refuse(e.to_string()))?);
+        let model = Self(parse(json).map_err(refuse)?);
         let unsound = || refuse("its parts do not fit together".to_owned());
         model.is_sound().then_some(model).ok_or_else(unsound)
     }
@@ -142,6 +149,18 @@ impl Model {
         };
         function && importances.len() == features && importances.iter().all(|i| i.is_finite())
     }
+}
+
+fn parse<T: DeserializeOwned>(json: &str) -> Result<T, String> {
+    let settings = ReaderSettings {
+        restrict_number_values: false,
+        ..ReaderSettings::default()
+    };
+    let mut reader = JsonStreamReader::new_custom(json.as_bytes(), settings);
+    let value = reader.deserialize_next().map_err(|it| it.to_string())?;
+    let end = reader.consume_trailing_whitespace();
+    end.map_err(|it| it.to_string())?;
+    Ok(value)
 }
 
 impl Scorer for Model {

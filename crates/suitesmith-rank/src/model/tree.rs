@@ -15,6 +15,9 @@ pub(crate) enum Node {
         feature: u32,
         threshold: f32,
         left: u32,
+        /// Which way a missing value goes. If training saw none, it goes where 0 does.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        missing_right: Option<bool>,
     },
 }
 
@@ -28,7 +31,15 @@ impl Tree {
                     feature,
                     threshold,
                     left,
-                } => at = left as usize + usize::from(row[feature as usize] > threshold),
+                    missing_right,
+                } => {
+                    let value = row[feature as usize];
+                    let goes_right = match value.is_nan() {
+                        true => missing_right.unwrap_or(0.0 > threshold),
+                        false => value > threshold,
+                    };
+                    at = left as usize + usize::from(goes_right);
+                }
             }
         }
     }
@@ -37,9 +48,15 @@ impl Tree {
     pub fn is_sound(&self, features: usize) -> bool {
         let sound = |(at, node): (usize, &Node)| match *node {
             Node::Leaf(value) => value.is_finite(),
-            Node::Split { feature, left, .. } => {
+            Node::Split {
+                feature,
+                threshold,
+                left,
+                ..
+            } => {
                 let children = at + 1..self.0.len() - 1;
-                (feature as usize) < features && children.contains(&(left as usize))
+                let is_wired = (feature as usize) < features && children.contains(&(left as usize));
+                is_wired && threshold.is_finite()
             }
         };
         !self.0.is_empty() && self.0.iter().enumerate().all(sound)

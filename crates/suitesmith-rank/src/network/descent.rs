@@ -7,6 +7,7 @@ use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
 use super::loss::Loss;
+use crate::dataset::list_weight;
 use crate::error::require;
 use crate::model::Function;
 use crate::model::layers::Network;
@@ -64,7 +65,7 @@ impl Descent {
         let mut held_out = match validation {
             Some(data) => {
                 let rows = data.table().columns(table.names())?;
-                Some((Monitor::new(self.stopping, data), rows))
+                Some((Monitor::new(self.stopping, data)?, rows))
             }
             None => None,
         };
@@ -76,6 +77,7 @@ impl Descent {
         // Few lists make small batches, so that an epoch still takes several steps.
         let batch = (lists.len() / 8).clamp(1, BATCH);
         let penalty = self.penalty / lists.len() as f64;
+        let weights = train.relative_weights();
         for epoch in 0..self.epochs {
             let rate = self.rate * (1.0 - epoch as f64 / self.epochs as f64);
             lists.shuffle(&mut rng);
@@ -84,7 +86,8 @@ impl Descent {
                     let inputs = network.standardise(table.values(), rows);
                     let labels = rows.iter().map(|&row| train.labels()[row]).collect();
                     let (units, scores) = network.forward(&inputs);
-                    network.backward(&inputs, &units, &loss(&labels, &scores))
+                    let slope = loss(&labels, &scores) * list_weight(&weights, rows);
+                    network.backward(&inputs, &units, &slope)
                 };
                 // Summed in the lists' order, whichever thread finishes first.
                 let parts: Vec<Array1<f64>> = lists.par_iter().map(of_list).collect();

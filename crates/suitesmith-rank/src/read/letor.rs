@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use ndarray::Array2;
 
-use super::{Rows, feature, is_gzip, label, open, quote};
-use crate::{Error, Table};
+use super::{Reader, Rows, feature, is_gzip, label, open, quote, weight};
+use crate::{Error, Gain, Table};
 
 const MAX_INDEX: usize = 1_000_000;
 /// Rows are held dense, so this is 4 GiB.
@@ -16,6 +16,7 @@ const MAX_LINE: u64 = 64 << 20;
 
 #[derive(Default)]
 struct Parser {
+    gain: Gain,
     labels: Vec<f64>,
     lists: Vec<usize>,
     list_numbers: HashMap<String, usize>,
@@ -29,8 +30,16 @@ struct Parser {
     widths: Vec<u32>,
 }
 
-pub(super) fn read(path: &Path, input: impl BufRead, labelled: bool) -> Result<Rows, Error> {
-    let mut parser = Parser::default();
+pub(super) fn read(
+    path: &Path,
+    input: impl BufRead,
+    reader: &Reader,
+    labelled: bool,
+) -> Result<Rows, Error> {
+    let mut parser = Parser {
+        gain: reader.gain,
+        ..Parser::default()
+    };
     lines(path, input, |line| parser.row(line, labelled))?;
     let rows = parser.widths.len();
     if rows == 0 {
@@ -41,7 +50,9 @@ pub(super) fn read(path: &Path, input: impl BufRead, labelled: bool) -> Result<R
     if labelled && lists.is_empty() {
         lists = lists_by_size(path, rows)?;
     }
+    let is_weighted = labelled && reader.is_weighted;
     Ok(Rows {
+        weights: is_weighted.then(|| weights(path)).transpose()?,
         table: parser.into_table()?,
         labels,
         lists,
@@ -94,7 +105,9 @@ impl Parser {
                     "{text} is not LETOR; if this is CSV, name it *.csv"
                 ));
             }
-            Some(text) => self.labels.push(label(text, text.parse().ok())?),
+            // Rows that are yet to be judged often have a label of -1.
+            Some(text) if !labelled && text.parse::<f64>().is_ok() => {}
+            Some(text) => self.labels.push(label(text, text.parse().ok(), self.gain)?),
             None if labelled => return Err("the row does not start with a label".to_owned()),
             None => {}
         }
@@ -120,6 +133,11 @@ impl Parser {
                     ));
                 }
             };
+            if text.is_empty() {
+                return Err(format!(
+                    "feature `{index}` has no value; write `nan` if it is missing"
+                ));
+            }
             let column = self.column(index);
             if std::mem::replace(&mut self.set_by[column], row) == row {
                 return Err(format!("feature `{index}` is given twice"));
@@ -192,20 +210,34 @@ impl Parser {
     }
 }
 
+/// The file that is named as `data` is, with `ending` added.
+fn beside(data: &Path, ending: &str) -> PathBuf {
+    match is_gzip(data) {
+        true => data.with_extension(ending),
+        false => data.with_added_extension(ending),
+    }
+}
+
+/// The weight of each row, from LightGBM's file of weights.
+fn weights(data: &Path) -> Result<Vec<f64>, Error> {
+    let path = beside(data, "weight");
+    let input = open(&path).map_err(|cause| Error::io(&path, cause))?;
+    let mut weights = Vec::new();
+    lines(&path, input, |line| {
+        weights.push(weight(line, line.parse().ok())?);
+        Ok(())
+    })?;
+    Ok(weights)
+}
+
 /// The list of each row, from LightGBM's file of list sizes.
 fn lists_by_size(data: &Path, rows: usize) -> Result<Vec<usize>, Error> {
-    let stem = if is_gzip(data) {
-        data.with_extension("")
-    } else {
-        data.to_owned()
-    };
-    let beside = |ending: &str| -> PathBuf { stem.with_added_extension(ending) };
     let path = ["query", "query.gz", "group"]
-        .map(beside)
+        .map(|ending| beside(data, ending))
         .into_iter()
         .find(|path| path.exists());
     let path = path.ok_or_else(|| {
-        let sizes = beside("query");
+        let sizes = beside(data, "query");
         let sizes = sizes.display();
         Error::file(
             data,

@@ -11,8 +11,11 @@ use std::path::Path;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
-use crate::dataset::is_label;
-use crate::{Dataset, Error, MAX_LABEL, Table};
+use crate::dataset::is_weight;
+use crate::{Dataset, Error, Gain, Table};
+
+/// How R, pandas, SQL, spreadsheets and Weka write a missing value.
+const MISSING: &[&str] = &["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?"];
 
 /// Reads ranking data: CSV if the name ends in `.csv` or `.tsv`, and otherwise LETOR (SVMlight).
 /// Either may be gzipped, with `.gz` after that.
@@ -24,6 +27,9 @@ use crate::{Dataset, Error, MAX_LABEL, Table};
 pub struct Reader {
     list_column: Option<String>,
     label_column: Option<String>,
+    weight_column: Option<String>,
+    is_weighted: bool,
+    gain: Gain,
     features: Option<Vec<String>>,
 }
 
@@ -32,6 +38,7 @@ struct Rows {
     table: Table,
     labels: Vec<f64>,
     lists: Vec<usize>,
+    weights: Option<Vec<f64>>,
 }
 
 impl Reader {
@@ -48,6 +55,25 @@ impl Reader {
         self
     }
 
+    /// Reads a [weight](Dataset::weighted) for each row: from a CSV file's column `weight`, or from
+    /// a file named as a LETOR file is with `.weight` added, which has one a line.
+    pub fn weighted(mut self) -> Self {
+        self.is_weighted = true;
+        self
+    }
+
+    /// Reads weights from this CSV column.
+    pub fn weight_column(mut self, name: impl Into<String>) -> Self {
+        self.weight_column = Some(name.into());
+        self.weighted()
+    }
+
+    /// What the labels are worth, which also sets the highest that is allowed.
+    pub fn gain(mut self, gain: Gain) -> Self {
+        self.gain = gain;
+        self
+    }
+
     /// Reads these features alone. A LETOR feature's name is its index.
     pub fn features(mut self, names: impl IntoIterator<Item = impl ToString>) -> Self {
         self.features = Some(names.into_iter().map(|name| name.to_string()).collect());
@@ -57,7 +83,11 @@ impl Reader {
     /// Reads features, labels and lists.
     pub fn dataset(&self, path: impl AsRef<Path>) -> Result<Dataset, Error> {
         let rows = self.read(path.as_ref(), true)?;
-        Dataset::new(rows.table, rows.labels, rows.lists).map_err(|e| Error::file(path.as_ref(), e))
+        let mut data = Dataset::with_gain(rows.table, rows.labels, rows.lists, self.gain);
+        if let Some(weights) = rows.weights {
+            data = data.and_then(|data| data.weighted(weights));
+        }
+        data.map_err(|error| Error::file(path.as_ref(), error))
     }
 
     /// Reads the features alone, for prediction. The file need have no labels or lists.
@@ -72,7 +102,7 @@ impl Reader {
         if name.ends_with(".csv") || name.ends_with(".tsv") {
             return sheet::read(path, input, self, labelled);
         }
-        let mut rows = letor::read(path, input, labelled)?;
+        let mut rows = letor::read(path, input, self, labelled)?;
         if let Some(names) = self.features.as_ref().filter(|&n| n != rows.table.names()) {
             let known = |name: &String| rows.table.names().contains(name);
             if !names.iter().any(known) {
@@ -80,7 +110,7 @@ impl Reader {
                 return Err(Error::file(path, message));
             }
             let table = rows.table.select(names);
-            rows.table = table.map_err(|error| Error::file(path, error))?.sparse();
+            rows.table = table.map_err(|error| Error::file(path, error))?;
         }
         Ok(rows)
     }
@@ -109,17 +139,32 @@ fn quote(text: &str) -> String {
     format!("`{}{rest}`", start.replace(char::is_control, "\u{fffd}"))
 }
 
-fn label(text: &str, number: Option<f64>) -> Result<f64, String> {
+fn label(text: &str, number: Option<f64>, gain: Gain) -> Result<f64, String> {
     let refuse = || {
-        format!(
-            "the label {} is not a number from 0 to {MAX_LABEL}",
-            quote(text)
-        )
+        let (text, most) = (quote(text), gain.max_label());
+        let is_amount = number.is_some_and(|label| Gain::Linear.allows(label));
+        let hint = if is_amount {
+            "; linear gain allows more"
+        } else {
+            ""
+        };
+        format!("the label {text} is not a number from 0 to {most}{hint}")
     };
-    number.filter(|&label| is_label(label)).ok_or_else(refuse)
+    number
+        .filter(|&label| gain.allows(label))
+        .ok_or_else(refuse)
+}
+
+fn weight(text: &str, number: Option<f64>) -> Result<f64, String> {
+    let refuse = || format!("the weight {} is not a number of 0 or more", quote(text));
+    number
+        .filter(|&weight| is_weight(weight))
+        .ok_or_else(refuse)
 }
 
 fn feature(name: impl std::fmt::Display, text: &str, number: Option<f32>) -> Result<f32, String> {
+    let is_missing = || MISSING.iter().any(|it| it.eq_ignore_ascii_case(text));
     let refuse = || format!("feature `{name}` is {}, not a finite number", quote(text));
-    number.filter(|value| value.is_finite()).ok_or_else(refuse)
+    let value = number.or_else(|| is_missing().then_some(f32::NAN));
+    value.filter(|it| !it.is_infinite()).ok_or_else(refuse)
 }

@@ -9,12 +9,13 @@ use csv::StringRecord;
 use ndarray::Array2;
 
 use super::cells::{Mark, mark, number};
-use super::{Reader, Rows, feature, label, quote};
-use crate::table::key;
-use crate::{Error, Table};
+use super::{Reader, Rows, feature, label, quote, weight};
+use crate::names::{Names, key};
+use crate::{Error, Gain, Table};
 
 const LISTS: &[&str] = &["qid", "query_id", "query", "list", "group", "function"];
 const LABELS: &[&str] = &["label", "relevance", "rel", "grade", "target"];
+const WEIGHTS: &[&str] = &["weight", "weights", "sample_weight"];
 /// These name a row, even where they hold numbers.
 const ITEMS: &[&str] = &["id", "docid", "doc", "item", "name", "generator"];
 /// The header is among this many first rows.
@@ -60,21 +61,37 @@ pub(super) fn read(
     )?;
 
     let (list, label) = (sheet.find(&list_names)?, sheet.find(&label_names)?);
+    let weight_names = reader.weight_column.as_deref();
+    let weight_names = weight_names.map_or(WEIGHTS.to_vec(), |name| vec![name]);
+    let weight = match (reader.is_weighted, labelled) {
+        (true, true) => Some(sheet.need(&weight_names, "weights")?),
+        (true, false) => sheet.find(&weight_names)?,
+        (false, _) => None,
+    };
     let features = match &reader.features {
         Some(names) => names
             .iter()
             .map(|name| sheet.need(&[name], "features"))
             .collect(),
-        None => Ok(sheet.numeric(&[list, label])),
+        None => Ok(sheet.numeric(&[list, label, weight])),
     }?;
-    let numbers: Vec<usize> = features.iter().copied().chain(label).collect();
+    let numbers: Vec<usize> = features
+        .iter()
+        .copied()
+        .chain(label)
+        .chain(weight)
+        .collect();
     let decimal = sheet.decimal_mark(&numbers)?;
     let (mut labels, mut lists) = (Vec::new(), Vec::new());
     if labelled {
         lists = sheet.lists(sheet.need(&list_names, "lists")?)?;
-        labels = sheet.labels(sheet.need(&label_names, "labels")?, decimal)?;
+        labels = sheet.labels(sheet.need(&label_names, "labels")?, decimal, reader.gain)?;
     }
+    let weights = weight
+        .filter(|_| labelled)
+        .map(|it| sheet.weights(it, decimal));
     Ok(Rows {
+        weights: weights.transpose()?,
         table: sheet.table(&features, decimal)?,
         labels,
         lists,
@@ -164,9 +181,9 @@ impl<'a> Sheet<'a> {
 
     /// The column with the first of `names` that any has.
     fn find(&self, names: &[&str]) -> Result<Option<usize>, Error> {
+        let header = Names::new(self.header.iter());
         for name in names {
-            let named = |&column: &usize| key(&self.header[column]) == key(name);
-            match (0..self.header.len()).filter(named).collect::<Vec<_>>()[..] {
+            match *header.matching(name) {
                 [] => {}
                 [column] => return Ok(Some(column)),
                 _ => {
@@ -255,23 +272,24 @@ impl<'a> Sheet<'a> {
         })
     }
 
-    fn labels(&self, column: usize, decimal: char) -> Result<Vec<f64>, Error> {
+    fn labels(&self, column: usize, decimal: char, gain: Gain) -> Result<Vec<f64>, Error> {
         self.each(|row| match cell(row, column) {
             "" => Err("the label is empty".to_owned()),
-            text => label(text, number(text, decimal)),
+            text => label(text, number(text, decimal), gain),
         })
+    }
+
+    fn weights(&self, column: usize, decimal: char) -> Result<Vec<f64>, Error> {
+        self.each(|row| weight(cell(row, column), number(cell(row, column), decimal)))
     }
 
     fn table(&self, columns: &[usize], decimal: char) -> Result<Table, Error> {
         let mut values = Vec::new();
         self.each(|row| {
             for &column in columns {
-                let (name, text) = (&self.header[column], cell(row, column));
-                if text.is_empty() {
-                    return Err(format!(
-                        "feature `{name}` is empty; write 0 if that is meant"
-                    ));
-                }
+                let name = &self.header[column];
+                let cut_short = || format!("the row ends before feature `{name}`");
+                let text = row.get(column).ok_or_else(cut_short)?;
                 values.push(feature(
                     name,
                     text,

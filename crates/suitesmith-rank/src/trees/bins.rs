@@ -15,6 +15,37 @@ const SAMPLE: usize = 200_000;
 pub(super) struct Feature {
     pub column: usize,
     pub cuts: Vec<f32>,
+    /// Whether missing values have the last bin, or share the first. A column with such values is
+    /// a feature each way, so that the choice of a split also learns where they go.
+    pub missing_right: Option<bool>,
+}
+
+impl Feature {
+    /// The features of one column, by the rows of `sample`.
+    fn of(values: ArrayView2<f32>, column: usize, sample: &[usize]) -> Vec<Self> {
+        let sampled = sample.iter().map(|&row| values[[row, column]]);
+        let cuts = cuts(sampled.filter(|value| !value.is_nan()).collect());
+        let feature = |cuts, missing_right| Self {
+            column,
+            cuts,
+            missing_right,
+        };
+        if !values.column(column).iter().any(|value| value.is_nan()) {
+            return vec![feature(cuts, None)];
+        }
+        let with_own_bin = [&cuts[..], &[f32::MAX]].concat();
+        vec![
+            feature(with_own_bin, Some(true)),
+            feature(cuts, Some(false)),
+        ]
+    }
+
+    fn bin(&self, value: f32) -> u8 {
+        if value.is_nan() && self.missing_right == Some(true) {
+            return self.cuts.len() as u8;
+        }
+        self.cuts.partition_point(|&cut| cut < value) as u8
+    }
 }
 
 pub(super) struct Bins {
@@ -28,19 +59,15 @@ impl Bins {
         let rows = values.nrows();
         let mut sample = rand::seq::index::sample(rng, rows, rows.min(SAMPLE)).into_vec();
         sample.sort_unstable();
-        let feature = |column: usize| {
-            let cuts = cuts(sample.iter().map(|&row| values[[row, column]]).collect());
-            (!cuts.is_empty()).then_some(Feature { column, cuts })
-        };
         let columns = (0..values.ncols()).into_par_iter();
-        let features: Vec<Feature> = columns.filter_map(feature).collect();
+        let features = columns.flat_map_iter(|column| Feature::of(values, column, &sample));
+        let features: Vec<Feature> = features.filter(|it| !it.cuts.is_empty()).collect();
 
         let block = |features: &[Feature]| {
             let mut block = vec![[0; BLOCK]; rows];
             for (bins, row) in block.iter_mut().zip(values.rows()) {
                 for (bin, feature) in bins.iter_mut().zip(features) {
-                    let value = row[feature.column];
-                    *bin = feature.cuts.partition_point(|&cut| cut < value) as u8;
+                    *bin = feature.bin(row[feature.column]);
                 }
             }
             block

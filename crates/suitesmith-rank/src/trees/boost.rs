@@ -90,7 +90,7 @@ impl Boosting {
             Some(data) => {
                 let rows = data.table().columns(table.names())?;
                 let scores = vec![0.0; rows.nrows()];
-                Some((Monitor::new(self.stopping, data), rows, scores))
+                Some((Monitor::new(self.stopping, data)?, rows, scores))
             }
             None => None,
         };
@@ -102,10 +102,10 @@ impl Boosting {
         let (mut scores, mut real) = (vec![0.0; count], vec![(0.0, 0.0); count]);
         let (mut trees, mut gains, mut rows) = (Vec::new(), Vec::new(), Vec::new());
         let (sampled, mut kept) = (self.row_share < 1.0, 0);
-        for round in 0..self.trees {
+        for _ in 0..self.trees {
             lambdas.compute(&scores, &mut real);
             let gradients = Gradients::new(&real);
-            let mut learnt = false;
+            let (first, mut learnt) = (trees.len(), false);
             for _ in 0..self.forest {
                 rows.clear();
                 let drawn = |_: &u32| !sampled || rng.random_bool(self.row_share);
@@ -121,9 +121,15 @@ impl Boosting {
                 gains.push(grown.gains);
             }
             if !learnt {
+                trees.truncate(first);
+                gains.truncate(first);
+                // Another sample of the rows may have something to teach.
+                if sampled {
+                    continue;
+                }
                 break;
             }
-            let forest = &trees[round * self.forest..];
+            let forest = &trees[first..];
             if sampled {
                 add_scores(forest, table.values(), &mut scores);
             }
@@ -135,7 +141,7 @@ impl Boosting {
                 None => Verdict::Best,
             };
             match verdict {
-                Verdict::Best => kept = round + 1,
+                Verdict::Best => kept = trees.len() / self.forest,
                 Verdict::Wait => {}
                 Verdict::Stop => break,
             }

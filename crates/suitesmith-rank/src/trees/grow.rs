@@ -85,6 +85,7 @@ impl<'a> Grower<'a> {
                 feature: feature.column as u32,
                 threshold: feature.cuts[usize::from(split.bin)],
                 left: first as u32,
+                missing_right: feature.missing_right,
             };
             nodes.extend([Node::Leaf(0.0); 2]);
 

@@ -5,7 +5,7 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use crate::metrics::{dcg, descending, discount, gain};
+use crate::metrics::{dcg, descending, discount};
 use crate::{Dataset, Error};
 
 #[derive(Clone, Copy)]
@@ -15,6 +15,7 @@ struct Item {
     tie: u32,
     /// Its gain, over the list's ideal DCG.
     gain: f64,
+    weight: f64,
     score: f64,
     lambda: (f64, f64),
 }
@@ -27,15 +28,21 @@ pub(super) struct Lambdas {
 
 impl Lambdas {
     pub fn new(data: &Dataset, cutoff: usize, rng: &mut impl Rng) -> Result<Self, Error> {
-        let labels = data.labels();
+        let (labels, gain) = (data.labels(), data.gain());
+        let weights = data.relative_weights();
         let list = |rows: &[usize]| {
-            let ideal = dcg(&descending(rows.iter().map(|&row| labels[row])), cutoff);
+            let ideal = dcg(
+                &descending(rows.iter().map(|&row| labels[row])),
+                cutoff,
+                gain,
+            );
             let mut rows = rows.to_vec();
             rows.shuffle(rng);
             let item = |(row, tie): (usize, u32)| Item {
                 row: row as u32,
                 tie,
-                gain: gain(labels[row]) / ideal.max(f64::MIN_POSITIVE),
+                gain: gain.of(labels[row]) / ideal.max(f64::MIN_POSITIVE),
+                weight: weights[row],
                 score: 0.0,
                 lambda: (0.0, 0.0),
             };
@@ -123,7 +130,8 @@ fn of_list(items: &mut [Item], discounts: &[f64], cutoff: usize, columns: &mut V
         1.0
     };
     for (at, item) in items.iter_mut().enumerate() {
-        item.lambda = (up[at] * damping, curve[at] * damping);
+        let share = damping * item.weight;
+        item.lambda = (up[at] * share, curve[at] * share);
     }
 }
 

@@ -74,7 +74,8 @@ fn csv_as_spreadsheets_save_it() {
 #[test]
 fn mistakes_name_the_file_and_line() {
     for (row, message) in [
-        ("1 qid:1 1:NaN", "feature `1` is `NaN`"),
+        ("1 qid:1 1:inf", "feature `1` is `inf`"),
+        ("1 qid:1 1:", "feature `1` has no value"),
         ("1 qid:1 1:1e39", "feature `1` is `1e39`"),
         ("-1 qid:1 1:1", "the label `-1`"),
         ("good qid:1 1:1", "the label `good`"),
@@ -89,9 +90,8 @@ fn mistakes_name_the_file_and_line() {
         assert!(error.starts_with(&format!("d:3: {message}")), "{error}");
     }
     for (row, message) in [
-        ("1,1,nan", "feature `a` is `nan`"),
-        ("1,1,#N/A", "feature `a` is `#N/A`"),
-        ("1,1", "feature `a` is empty"),
+        ("1,1,#DIV/0!", "feature `a` is `#DIV/0!`"),
+        ("1,1", "the row ends before feature `a`"),
         ("1,x,1", "the label `x`"),
         (",1,1", "`qid` is empty"),
         ("1,1,0,5", "4 cells"),

@@ -5,3 +5,4 @@ mod fuzz;
 mod metrics;
 mod rankers;
 mod tcge;
+mod untidy;

@@ -3,7 +3,7 @@ use suitesmith_rank::ndarray::{Array2, array};
 use suitesmith_rank::*;
 
 /// Lists of 10 rows, whose labels follow `merit` of the first two of three features.
-fn lists(count: usize, seed: u64, merit: fn(f32, f32) -> f32) -> Dataset {
+pub fn lists(count: usize, seed: u64, merit: fn(f32, f32) -> f32) -> Dataset {
     let mut rng = rand_pcg::Pcg64::seed_from_u64(seed);
     let rows = Array2::from_shape_simple_fn((count * 10, 3), || rng.random::<f32>());
     let labels = rows
@@ -15,17 +15,17 @@ fn lists(count: usize, seed: u64, merit: fn(f32, f32) -> f32) -> Dataset {
     Dataset::new(table, labels, (0..count * 10).map(|row| row % count)).unwrap()
 }
 
-fn linear(a: f32, b: f32) -> f32 {
+pub fn linear(a: f32, b: f32) -> f32 {
     0.7 * a + 0.3 * b
 }
 
-fn quick(kind: Kind) -> Settings {
+pub fn quick(kind: Kind) -> Settings {
     let mut settings = Settings::new(kind);
     (settings.rounds, settings.rate, settings.leaves) = (Some(12), Some(0.2), Some(8));
     settings
 }
 
-fn ndcg(model: &impl Scorer, data: &Dataset) -> f64 {
+pub fn ndcg(model: &impl Scorer, data: &Dataset) -> f64 {
     Metric::NDCG
         .mean(data, &model.predict(data.table()).unwrap())
         .unwrap()
@@ -170,7 +170,7 @@ fn what_cannot_be_learnt_is_an_error() {
         }
     }
     assert!(LambdaMart::default().min_leaf(16).fit(&data, None).is_err());
-    assert!(Table::new(["x"], array![[f32::NAN]]).is_err());
+    assert!(Table::new(["x"], array![[f32::INFINITY]]).is_err());
 }
 
 /// Ranks by one column, as a ranker from another crate might.

@@ -26,7 +26,7 @@ fn a_model_splits_statements_that_every_test_runs() {
         .json(0);
     assert_eq!(trained["faults"], 7);
     assert_eq!(case.read("rows.csv").lines().count(), 1 + 7 * 7);
-    assert_eq!(case.run("rank eval rows.csv --model own.json").status, 0);
+    assert_eq!(case.run("rank eval own.json rows.csv").status, 0);
 
     case.edit("count > 5", "count >= 5");
     let first =

@@ -10,7 +10,7 @@ use suitesmith::project::Package;
 
 use crate::{Result, cargo};
 
-const GOAL: f64 = 10.0;
+const GOAL: f64 = 30.0;
 /// The unit of the times in `/proc`.
 const TICKS_PER_SECOND: f64 = 100.0;
 

@@ -32,7 +32,7 @@ pub struct Arguments {
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// How long each run searches, such as 20s or 5m
-    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = generate::budget)]
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = crate::time::budget)]
     budget: Duration,
     /// Run this many tests in each run instead
     #[arg(long, value_name = "N", conflicts_with = "budget", value_parser = clap::value_parser!(u64).range(1..))]

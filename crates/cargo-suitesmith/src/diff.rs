@@ -10,10 +10,11 @@ use suitesmith::diff::{Baseline, Effort, Event, Report, Settings, diff};
 use suitesmith::project::Package;
 
 use crate::Status;
-use crate::generate::{BAR_STEPS, budget};
+use crate::generate::BAR_STEPS;
 use crate::package::PackageArguments;
 use crate::shell::Shell;
 use crate::text::{list, printable};
+use crate::time::budget;
 
 #[derive(clap::Args)]
 pub struct Arguments {

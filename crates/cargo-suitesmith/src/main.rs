@@ -7,6 +7,7 @@ mod package;
 mod rank;
 mod shell;
 mod text;
+mod time;
 mod trial;
 mod unmeasured;
 

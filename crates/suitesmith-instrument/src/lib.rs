@@ -32,6 +32,7 @@ mod outline;
 mod patch;
 mod program;
 mod publish;
+mod reachable;
 mod render;
 mod retreat;
 mod routes;
@@ -52,6 +53,8 @@ pub use outline::{Definition, outline};
 pub use program::{Error, InstrumentedCrate};
 #[doc(hidden)]
 pub use publish::published;
+#[doc(hidden)]
+pub use reachable::reachable;
 pub use render::Rendered;
 pub use retreat::{CompileError, ErrorSpan};
 pub use source_file::SourceFile;

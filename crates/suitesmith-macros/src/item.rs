@@ -2,7 +2,8 @@
 
 use proc_macro::{Delimiter, Group, Ident, TokenStream, TokenTree};
 
-use crate::code;
+use crate::settings::Settings;
+use crate::tokens::code;
 
 const MISPLACED: &str = "`instrument` goes on a free function or an inline module; \
     for methods, put it on the module around their `impl`";
@@ -31,14 +32,10 @@ impl Item {
         });
         let is_qualifier =
             |it: &&TokenTree| is_word(it, QUALIFIERS) || matches!(it, TokenTree::Literal(_));
-        let has_self = |token: &TokenTree| {
-            matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis
-                && group.stream().into_iter().take(4).any(|it| is_word(&it, &["self"])))
-        };
         match &rest[rest.iter().take_while(is_qualifier).count()..] {
             [keyword, _, TokenTree::Group(_)] if is_word(keyword, &["mod"]) => Ok(Self::Module),
             [keyword, TokenTree::Ident(name), signature @ ..]
-                if is_word(keyword, &["fn"]) && !signature.iter().any(has_self) =>
+                if is_word(keyword, &["fn"]) && !signature.iter().any(has_receiver) =>
             {
                 Ok(Self::Function {
                     visibility: visibility.to_vec(),
@@ -49,32 +46,65 @@ impl Item {
         }
     }
 
-    /// Puts `constant` into the module, or into a new one that has the function's name.
+    /// The item, with the constant inside if it is a module.
     pub(crate) fn with_constant(
-        self,
+        &self,
         item: TokenStream,
-        constant: TokenStream,
+        settings: &Settings,
+        probes: &str,
     ) -> Result<TokenStream, String> {
-        let mut tokens = Vec::from_iter(item);
-        match (self, tokens.last_mut()) {
-            (Self::Function { visibility, name }, _) => {
-                tokens.extend(code(
-                    "#[doc(hidden)] #[allow(non_snake_case, unreachable_pub)]",
-                )?);
-                tokens.extend(visibility);
-                tokens.extend(code("mod")?);
-                tokens.extend([name.into(), Group::new(Delimiter::Brace, constant).into()]);
-            }
-            (Self::Module, Some(TokenTree::Group(body))) => {
-                let span = body.span();
-                let items = [body.stream(), constant].into_iter().collect();
-                *body = Group::new(Delimiter::Brace, items);
-                body.set_span(span);
-            }
-            (Self::Module, _) => return Err(MISPLACED.into()),
+        if let Self::Function { .. } = self {
+            return Ok(item);
         }
+        let mut tokens = flattened(item);
+        let Some(TokenTree::Group(body)) = tokens.last_mut() else {
+            return Err(MISPLACED.into());
+        };
+        let span = body.span();
+        let items = [body.stream(), code(&constant("pub", settings, probes))?];
+        *body = Group::new(Delimiter::Brace, items.into_iter().collect());
+        body.set_span(span);
         Ok(tokens.into_iter().collect())
     }
+
+    /// The constant of a function.
+    pub(crate) fn beside(&self, settings: &Settings, probes: &str) -> Result<TokenStream, String> {
+        let Self::Function { visibility, name } = self else {
+            return Ok(TokenStream::new());
+        };
+        let visibility = TokenStream::from_iter(visibility.clone()).to_string();
+        let visibility = visibility.replace("$crate", "crate");
+        if settings.probes.is_some() {
+            return code(&constant(&visibility, settings, probes));
+        }
+        // Behind a glob, the module gives way to one of the user's that has the same name.
+        let holder = format!("__probes_of_{}", name.to_string().replace("r#", ""));
+        let constant = constant("pub", settings, probes);
+        code(&format!(
+            "mod {holder} {{ #[doc(hidden)] pub mod {name} {{ {constant} }} }}
+            #[doc(hidden)] {visibility} use {holder}::*;"
+        ))
+    }
+}
+
+fn constant(visibility: &str, settings: &Settings, probes: &str) -> String {
+    let name = settings.probes.as_deref().unwrap_or("PROBES");
+    format!(
+        "/// What a search needs to know of this item's probes.
+        {visibility} const {name}: {}::Probes = {probes};",
+        settings.library
+    )
+}
+
+/// Whether these are parameters of which the first is `self`. In `self::T` it is a module.
+fn has_receiver(token: &TokenTree) -> bool {
+    let TokenTree::Group(group) = token else {
+        return false;
+    };
+    let words = Vec::from_iter(group.stream().into_iter().map(|it| it.to_string()));
+    let starts_path = |at: usize| words.get(at + 1..at + 3).is_some_and(|it| it == [":", ":"]);
+    group.delimiter() == Delimiter::Parenthesis
+        && (0..words.len()).any(|at| words[at] == "self" && !starts_path(at))
 }
 
 /// Without the invisible groups that `macro_rules!` puts around its fragments.

@@ -1,4 +1,4 @@
-//! The [`macro@instrument`] attribute, for search in your own process. Use it through the
+//! Probes and derived inputs, for search in your own process. Use them through the
 //! `suitesmith` crate, whose `in_process` module does the searching.
 //!
 //! ```
@@ -14,35 +14,26 @@
 //! # Ok::<(), suitesmith::in_process::Error>(())
 //! ```
 
+mod attribute;
+mod derive;
+mod description;
 mod item;
 mod layout;
 mod restore;
+mod settings;
+mod tokens;
+mod whole;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
-use proc_macro::{Span, TokenStream, TokenTree};
-use suitesmith_core::{Constant, Version};
-use suitesmith_instrument::{InstrumentedCrate, Options, SourceFile};
-
-use self::item::Item;
-use self::layout::Layout;
-
-/// The instrumenter asks for an edition only to parse what 2021 removed.
-const EDITION: u16 = 2024;
-
-/// Lints that judge the shape of code, which the probes change.
-const ALLOWED: &str = "#[allow(
-    irrefutable_let_patterns, unreachable_code, unreachable_patterns,
-    unused_assignments, unused_braces, unused_mut, unused_parens,
-    clippy::all, clippy::nursery, clippy::pedantic, clippy::restriction,
-)]";
+use proc_macro::TokenStream;
 
 /// Puts probes into a function, or into every function of an inline module.
 ///
 /// The item behaves as before, and gains a constant `name::PROBES` to search with. A `const fn`,
 /// a `macro_rules!` body and test code are left as they are.
 ///
-/// If the dependency has another name, give it: `#[instrument(crate = ::smith)]`.
+/// If the dependency has another name, give it: `#[instrument(crate = ::smith)]`. If a module has
+/// the function's name, name the constant: `#[instrument(probes = PARSE)]` defines `PARSE` beside
+/// the function.
 ///
 /// A method cannot have that constant beside it, so instrument the module around its `impl`:
 ///
@@ -58,68 +49,63 @@ const ALLOWED: &str = "#[allow(
 pub fn instrument(arguments: TokenStream, item: TokenStream) -> TokenStream {
     // The instrumenter reads byte offsets, which the compiler's own tokens do not have.
     proc_macro2::fallback::force();
-    expand(arguments, item.clone()).unwrap_or_else(|message| {
-        let error = code(&format!("::core::compile_error! {{ {message:?} }}"));
-        error.into_iter().chain([item]).collect()
-    })
+    attribute::expand(arguments, item.clone())
+        .unwrap_or_else(|message| [tokens::error(&message), item].into_iter().collect())
 }
 
-fn expand(arguments: TokenStream, tokens: TokenStream) -> Result<TokenStream, String> {
-    let library = library(arguments)? + "::in_process";
-    let item = Item::new(tokens.clone())?;
-    let layout = Layout::new(tokens);
-    let file = SourceFile {
-        path: Span::call_site().file(),
-        text: layout.text.clone(),
-    };
-
-    // Each item numbers its sites from a base of its own, so that a search records no other.
-    let mut hasher = DefaultHasher::new();
-    (&file.path, &file.text).hash(&mut hasher);
-    let base = hasher.finish() >> 1;
-    let options = Options::new(EDITION, "").embedded(&format!("{library}::__runtime"), base);
-    let program =
-        InstrumentedCrate::new(vec![file], &options).map_err(|error| error.to_string())?;
-    if program.table().functions.is_empty() {
-        return Err("nothing to instrument: probes cannot go into a `const fn` or a test".into());
-    }
-
-    let probed = restore::tokens(&program.render_mapped()[0], &layout)?;
-    let constant = code(&format!(
-        "/// What a search needs to know of this item's probes.
-        #[allow(dead_code, unreachable_pub)]
-        pub const PROBES: {library}::Probes = {library}::Probes::__new({base}, {:?});",
-        description(&program)?
-    ))?;
-    Ok([code(ALLOWED)?, item.with_constant(probed, constant)?]
-        .into_iter()
-        .collect())
+/// Compiles the package's library into this test, with probes in all of its files.
+///
+/// It goes at the top of a file in `tests/`, and defines the constant `PROBES` there. The library's
+/// items are then those of the test's crate, private ones and unit tests too.
+///
+/// ```text
+/// extern crate self as my_crate;
+/// suitesmith::instrument_crate!();
+/// ```
+///
+/// The root is `src/lib.rs`, or else `src/main.rs`. Give another as the first argument. `crate =`
+/// and `probes =` may follow, as for [`macro@instrument`].
+#[proc_macro]
+pub fn instrument_crate(arguments: TokenStream) -> TokenStream {
+    proc_macro2::fallback::force();
+    whole::expand(arguments).unwrap_or_else(|message| tokens::error(&message))
 }
 
-/// The path of the `suitesmith` crate.
-fn library(arguments: TokenStream) -> Result<String, String> {
-    match &Vec::from_iter(arguments)[..] {
-        [] => Ok("::suitesmith".into()),
-        [key, equals, path @ ..]
-            if key.to_string() == "crate" && equals.to_string() == "=" && !path.is_empty() =>
-        {
-            Ok(path.iter().map(TokenTree::to_string).collect())
-        }
-        _ => Err("the only argument of `instrument` is `crate = ::path`".into()),
-    }
-}
-
-/// The sites, constants and examples, as JSON.
-fn description(program: &InstrumentedCrate) -> Result<String, String> {
-    let [constants, examples] = [program.constants(), program.examples()].map(|all| {
-        let fits_json = |it: &&Constant| !matches!(it, Constant::Float(n) if !n.is_finite());
-        Vec::from_iter(all.iter().filter(fits_json))
-    });
-    serde_json::to_string(&(Version::<1>, program.table(), constants, examples))
-        .map_err(|error| error.to_string())
-}
-
-fn code(text: &str) -> Result<TokenStream, String> {
-    text.parse::<TokenStream>()
-        .map_err(|error| error.to_string())
+/// Lets a search make the values of a struct or an enum, whose fields must be inputs too.
+///
+/// | Attribute | On | Keeps |
+/// |---|---|---|
+/// | `#[input(range = 1..=12)]` | a number or `char` field | the values in the range |
+/// | `#[input(filter = is_valid)]` | a field, or the type | the values for which a `Fn(&T) -> bool` is true |
+/// | `#[input(crate = ::smith)]` | the type | |
+///
+/// ```
+/// use suitesmith::in_process::{Explorer, Input};
+///
+/// #[derive(Debug, Input)]
+/// #[input(filter = |date| date.month != 2 || date.day <= 29)]
+/// struct Date {
+///     #[input(range = 1..=12)]
+///     month: u8,
+///     #[input(range = 1..=31)]
+///     day: u8,
+/// }
+///
+/// #[suitesmith::instrument]
+/// fn is_workday(date: &Date) -> bool {
+///     (date.month, date.day) != (12, 25)
+/// }
+///
+/// let broken = Explorer::new(is_workday::PROBES).falsify(|date| is_workday(&date))?;
+/// assert_eq!(broken.unwrap().input.day, 25);
+/// # Ok::<(), suitesmith::in_process::Error>(())
+/// ```
+#[proc_macro_derive(Input, attributes(input))]
+pub fn derive_input(item: TokenStream) -> TokenStream {
+    // An earlier expansion may have forced the fallback, which forgets where tokens are from.
+    proc_macro2::fallback::unforce();
+    let expanded = syn::parse(item).and_then(derive::expand);
+    expanded
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
 }

@@ -9,13 +9,16 @@ use proc_macro::{Delimiter, Group, Punct, Spacing, Span, TokenStream, TokenTree}
 use proc_macro2 as lexed;
 use suitesmith_instrument::Rendered;
 
-use crate::code;
 use crate::layout::{Layout, spelling};
+use crate::tokens::code;
+
+/// The keywords in probes. With a span of the user's they would draw lints.
+const KEYWORDS: &[&str] = &["else", "if", "let", "loop", "match", "mut", "ref"];
 
 pub(crate) fn tokens(rendered: &Rendered, layout: &Layout) -> Result<TokenStream, String> {
     let mut names: HashMap<String, Vec<usize>> = HashMap::new();
     for (offset, token) in &layout.tokens {
-        if let TokenTree::Ident(_) = token {
+        if matches!(token, TokenTree::Ident(_)) && !KEYWORDS.contains(&&*spelling(token)) {
             names.entry(spelling(token)).or_default().push(*offset);
         }
     }
@@ -50,12 +53,17 @@ impl Restorer<'_> {
         let nearest = tokens.range(offset..).next().or(tokens.last_key_value());
         let near = nearest.map_or_else(Span::call_site, |(_, token)| token.span());
         // Lints leave alone what a macro wrote.
-        let mut span = own.map_or(Span::call_site().located_at(near), TokenTree::span);
+        let written = own.filter(|it| !is_fragment(it));
+        let mut span = written.map_or(Span::call_site().located_at(near), TokenTree::span);
 
         let mut new: TokenTree = match (token, own) {
             (lexed::TokenTree::Group(group), _) => {
                 // Blocks and `if`s drop their temporaries by the rules of their span's edition.
-                span = near;
+                // A macro that a probe repeats must panic where the user's does.
+                let is_call = self.rendered.text()[..start].ends_with('!');
+                if is_call || group.delimiter() == lexed::Delimiter::Brace {
+                    span = near;
+                }
                 Group::new(delimiter(&group), self.stream(group.stream())?).into()
             }
             (lexed::TokenTree::Punct(punct), _) => {
@@ -89,6 +97,11 @@ impl Restorer<'_> {
         let nearest = around.min_by_key(|at| at.abs_diff(offset))?;
         self.layout.tokens.get(nearest)
     }
+}
+
+/// The text has parentheses for such a group, which the user did not write.
+fn is_fragment(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::None)
 }
 
 fn delimiter(group: &lexed::Group) -> Delimiter {

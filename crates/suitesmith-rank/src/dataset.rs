@@ -3,9 +3,6 @@ use std::hash::Hash;
 
 use crate::{Error, Gain, Table};
 
-/// The highest label under exponential [`Gain`], where more would drown every other row.
-pub const MAX_LABEL: f64 = 31.0;
-
 /// Labelled rows, grouped into lists (queries). Within a list, a higher label ranks first.
 ///
 /// Rows keep the order in which they were given, whether or not those of a list are adjacent.
@@ -19,7 +16,7 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    /// Takes a label from 0 to [`MAX_LABEL`] and the name of a list for each row of `table`.
+    /// Takes a label from 0 to [`MAX_LABEL`](crate::MAX_LABEL) and the name of a list for each row of `table`.
     pub fn new<K: Hash + Eq>(
         table: Table,
         labels: Vec<f64>,

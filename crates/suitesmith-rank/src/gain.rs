@@ -1,7 +1,10 @@
 use std::str::FromStr;
 
+use crate::Error;
 use crate::names::key;
-use crate::{Error, MAX_LABEL};
+
+/// The highest label under exponential [`Gain`], where more would drown every other row.
+pub const MAX_LABEL: f64 = 31.0;
 
 /// Beyond this, whole labels would no longer be exact.
 const MAX_LINEAR_LABEL: f64 = 1e15;

@@ -37,9 +37,9 @@ pub mod tcge;
 mod trees;
 mod validation;
 
-pub use dataset::{Dataset, MAX_LABEL};
+pub use dataset::Dataset;
 pub use error::Error;
-pub use gain::Gain;
+pub use gain::{Gain, MAX_LABEL};
 pub use metrics::{Metric, Ties};
 pub use model::Model;
 pub use ndarray;

@@ -36,6 +36,7 @@ mod individual;
 mod run;
 mod runner;
 mod selection;
+mod steps;
 mod stop_reason;
 
 pub use algorithm::{Algorithm, Search};
@@ -43,8 +44,9 @@ pub use catalogue::{AlgorithmKind, Recipe, UnknownAlgorithm};
 pub use error::{Error, Halt};
 pub use functions::{Distances, Parallel};
 pub use individual::{Individual, Preference};
-pub use run::{Archive, Budget, Cancellation, Checkpoint, Milestone, Outcome, Progress, Run};
+pub use run::{Archive, Budget, Cancellation, Checkpoint, Milestone, Outcome, Progress};
 pub use runner::Runner;
 pub use selection::Selection;
+pub use steps::Run;
 pub use stop_reason::StopReason;
 pub use suitesmith_core as core;

@@ -3,9 +3,10 @@
 //! | Feature | Adds | Default |
 //! |---|---|---|
 //! | `project` | The jobs on a Cargo package: `generate`, `mutate`, `locate`, `score`, `compare` | Yes |
-//! | `macros` | `#[instrument]`, for search in your own process | Yes |
+//! | `macros` | `in_process`: probes and search under plain `cargo test` | Yes |
 //! | `symbolic` | Symbolic execution | With `project` |
-//! | `proptest` | Strategies that search | No |
+//! | `proptest` | Search through any proptest strategy, and `guided::proptest!` | No |
+//! | `arbitrary` | Search through any `Arbitrary` type | No |
 //!
 //! ```
 //! # #[cfg(all(unix, feature = "project"))] {
@@ -32,7 +33,7 @@ pub use suitesmith_core as core;
 pub use suitesmith_faults as faults;
 pub use suitesmith_fitness as fitness;
 #[cfg(feature = "macros")]
-pub use suitesmith_macros::instrument;
+pub use suitesmith_macros::{instrument, instrument_crate};
 #[cfg(feature = "project")]
 pub use suitesmith_project as project;
 pub use suitesmith_search as search;
@@ -48,6 +49,8 @@ pub mod diff;
 mod effort;
 #[cfg(feature = "project")]
 pub mod generate;
+#[cfg(feature = "proptest")]
+pub mod guided;
 #[cfg(feature = "macros")]
 pub mod in_process;
 #[cfg(feature = "project")]
@@ -63,5 +66,7 @@ pub mod score;
 pub mod settings;
 #[cfg(feature = "project")]
 pub mod solve;
+#[cfg(feature = "project")]
+pub mod suggest;
 #[cfg(feature = "project")]
 pub mod trial;

@@ -16,6 +16,7 @@ use suitesmith::project::Package;
 use crate::Status;
 use crate::package::PackageArguments;
 use crate::shell::Shell;
+use crate::time::budget;
 use crate::trial::write;
 
 pub const BAR_STEPS: u64 = 1000;
@@ -93,15 +94,6 @@ pub struct Arguments {
     allow_io: bool,
     #[command(flatten)]
     package: PackageArguments,
-}
-
-pub fn budget(text: &str) -> Result<Duration, String> {
-    let time = humantime::parse_duration(text).map_err(|error| error.to_string())?;
-    if time.is_zero() {
-        Err("a search needs some time".to_owned())
-    } else {
-        Ok(time)
-    }
 }
 
 impl Arguments {

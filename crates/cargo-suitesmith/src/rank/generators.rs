@@ -14,10 +14,10 @@ use suitesmith::rank::{Model, Scorer};
 use suitesmith::symbolic::{self, Solver};
 
 use crate::Status;
-use crate::generate::budget;
 use crate::package::PackageArguments;
 use crate::shell::Shell;
 use crate::text::{heading, printable, table};
+use crate::time::budget;
 use crate::trial::progress::Meter;
 use crate::trial::{Reports, write};
 

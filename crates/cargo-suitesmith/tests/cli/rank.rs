@@ -28,7 +28,7 @@ fn data() -> TempDir {
     let write = |name: &str, text: &str| std::fs::write(directory.path().join(name), text).unwrap();
     write("train.txt", &(0..20).map(row).collect::<String>());
     write("new.csv", "2;1\n0;1\n3;1\n1;1\n");
-    write("bad.txt", "1 qid:1 1:1\n0 qid:1 1:nan\n");
+    write("bad.txt", "1 qid:1 1:1\n0 qid:1 1:inf\n");
     directory
 }
 
@@ -72,7 +72,7 @@ fn mistakes_are_named_and_lose_nothing() {
     for (arguments, message) in [
         (
             "train bad.txt --output m.json",
-            "bad.txt:2: feature `1` is `nan`",
+            "bad.txt:2: feature `1` is `inf`",
         ),
         (
             "train train.txt --output ./train.txt",

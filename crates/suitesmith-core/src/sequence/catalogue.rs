@@ -2,7 +2,8 @@ use super::Access;
 use crate::api::{Api, Form, OperationId, TypeId};
 
 /// Beyond this many nested calls, a value counts as impossible to make.
-const UNREACHABLE: u32 = 12;
+pub(super) const UNREACHABLE: u32 = 12;
+const DEFAULT_NESTING: u32 = 3;
 
 /// An API indexed by what can be made, and how.
 #[derive(Debug, Clone)]
@@ -19,6 +20,8 @@ pub(super) struct Catalogue {
     /// For each type, the operations to which a variable of it can be passed, and where.
     consumers: Vec<Vec<(OperationId, usize)>>,
     pub targets: Vec<OperationId>,
+    /// How deep a literal may nest before only the flattest parts are drawn.
+    pub nesting: u32,
 }
 
 impl Catalogue {
@@ -31,6 +34,7 @@ impl Catalogue {
             producers: vec![Vec::new(); count],
             consumers: vec![Vec::new(); count],
             targets: Vec::new(),
+            nesting: DEFAULT_NESTING,
             api,
         };
         // For each type, those that a variable of it can be passed for.

@@ -3,13 +3,11 @@ use std::sync::Arc;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use super::catalogue::Catalogue;
+use super::catalogue::{Catalogue, UNREACHABLE};
 use super::{Seeds, Value, bytes, numbers, text};
 use crate::Rng;
 use crate::api::{Form, TypeId};
 
-/// How deep a literal may nest before only the flattest parts are drawn.
-const MAX_NESTING: u32 = 3;
 const MAX_ITEMS: usize = 100;
 /// How often a type that has samples gets one, when a literal is drawn and when it is varied.
 const DRAW_SAMPLE: f64 = 0.8;
@@ -24,11 +22,11 @@ pub(super) struct Literals<'a> {
 
 impl Literals<'_> {
     pub fn draw(self, ty: TypeId, rng: &mut Rng) -> Value {
-        self.draw_within(ty, MAX_NESTING, rng)
+        self.draw_within(ty, self.catalogue.nesting, rng)
     }
 
     pub fn vary(self, ty: TypeId, value: &mut Value, rng: &mut Rng) {
-        self.vary_within(ty, value, MAX_NESTING, rng);
+        self.vary_within(ty, value, self.catalogue.nesting, rng);
     }
 
     fn form(&self, ty: TypeId) -> &Form {
@@ -60,7 +58,7 @@ impl Literals<'_> {
             Form::Sequence { element, length } => {
                 let length = length.unwrap_or_else(|| match rng.random_bool(0.7) {
                     _ if nesting == 0 || !self.catalogue.has_literals(element) => 0,
-                    short if short || nesting < MAX_NESTING => rng.random_range(0..=3),
+                    short if short || nesting < self.catalogue.nesting => rng.random_range(0..=3),
                     _ => rng.random_range(0..=10),
                 });
                 Value::Sequence(
@@ -71,7 +69,8 @@ impl Literals<'_> {
             }
             Form::Variants(ref variants) => {
                 let height = |fields: &Vec<TypeId>| self.catalogue.height_of(fields);
-                let limit = variants.iter().map(height).min().unwrap_or(0).max(nesting);
+                let least = variants.iter().map(height).min().unwrap_or(0);
+                let limit = least.max(nesting.min(UNREACHABLE - 1));
                 let allowed = (0..)
                     .zip(variants)
                     .filter(|(_, fields)| height(fields) <= limit);

@@ -43,6 +43,8 @@ pub(super) fn integer(min: i128, max: i128, seeds: &Seeds, rng: &mut Rng) -> i12
         number
     };
     match number {
+        // In a range such as 1900..=2100 nearly every draw would be clamped to an end.
+        _ if (min > 1 || max < 0) && !(min..=max).contains(&number) => rng.random_range(min..=max),
         _ if number > max && max > 0 => (number % max).max(min),
         _ => number.clamp(min, max),
     }

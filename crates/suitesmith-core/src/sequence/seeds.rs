@@ -66,6 +66,7 @@ impl Seeds {
     }
 
     /// Adds a text that may be a part of a valid input.
+    #[doc(hidden)]
     pub fn add_snippet(&mut self, constant: &Constant) {
         if let Constant::Text(text) = constant {
             Arc::make_mut(&mut self.snippets).push(text.clone());
@@ -74,6 +75,7 @@ impl Seeds {
 
     /// Gives the operands of the test that is to be varied next, and literals that may take it to
     /// its goal. They are preferred to others.
+    #[doc(hidden)]
     pub fn aim_at(&mut self, operands: &[(Constant, Constant)], hints: Vec<Constant>) {
         self.hints = hints;
         operands.clone_into(&mut self.aims);

@@ -51,7 +51,17 @@ impl Sequences {
         }
     }
 
+    /// The same with literals that nest at least this deep.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn nesting(mut self, depth: u32) -> Self {
+        let catalogue = Arc::make_mut(&mut self.catalogue);
+        catalogue.nesting = depth.max(catalogue.nesting);
+        self
+    }
+
     /// The same with a copy of the seeds, which learns apart from this one.
+    #[doc(hidden)]
     #[must_use]
     pub fn snapshot(&self) -> Self {
         Self {
@@ -61,16 +71,19 @@ impl Sequences {
     }
 
     /// Whether the test has a literal of text or bytes.
+    #[doc(hidden)]
     pub fn has_text(&self, test: &Test) -> bool {
         self.texts(test).next().is_some()
     }
 
     /// Notes the texts and bytes of a test that has covered something new, to splice into others.
+    #[doc(hidden)]
     pub fn keep_texts(&self, test: &Test) {
         self.with_seeds(|seeds| self.texts(test).for_each(|it| seeds.saw_input(&it)));
     }
 
     /// The test with `input` for its last literal of text or bytes that can hold it.
+    #[doc(hidden)]
     pub fn with_input(&self, test: &Test, input: &[u8]) -> Option<Test> {
         let mut test = test.clone();
         let literal = |statement: &Statement| match statement {

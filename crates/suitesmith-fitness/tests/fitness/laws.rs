@@ -94,7 +94,7 @@ impl Executor<Trace> for Replay {
 #[test]
 fn a_waiting_goal_is_measured_from_the_test_that_covers_its_parent() {
     // Three nested conditions. Goals 0 and 1 are the first's outcomes, and so on.
-    let table = table("e1 cx,2 cx,3 cx,4 sx");
+    let table = table("e1 c2,x c3,x c4,x sx");
     let criteria = CriterionKind::build_all(&[CriterionKind::Branch], &table, &[]);
     let mut goals = Coverage::new(Replay, criteria);
     let outside = trace(&[0], &[(1, [0.0, 5.0])]);

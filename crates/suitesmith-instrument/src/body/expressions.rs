@@ -6,7 +6,9 @@ use syn::{BinOp, Expr, UnOp};
 
 use super::Body;
 use crate::patch::{Bytes, Form, Risk};
-use crate::syntax::shape::{is_assignment, is_comparison, is_logical, unparenthesised};
+use crate::syntax::shape::{
+    is_assignment, is_comparison, is_logical, is_promotable, unparenthesised,
+};
 
 impl Body<'_> {
     pub(super) fn expr(&mut self, expr: &Expr, returned: bool) {
@@ -27,6 +29,8 @@ impl Body<'_> {
             }
             // A literal takes its type from a cast only if nothing stands between them.
             Expr::Cast(cast) if is_signed_literal(&cast.expr) => {}
+            // A probe would make a temporary of what the compiler keeps for ever.
+            Expr::Reference(borrow) if !self.can_retreat() && is_promotable(&borrow.expr) => {}
             Expr::Block(block) if block.label.is_some() => {
                 self.flow.open(block.label.as_ref(), false);
                 self.block(&block.block, returned);

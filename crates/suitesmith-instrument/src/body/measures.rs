@@ -43,14 +43,15 @@ impl Body<'_> {
         let value = self.mutate_comparison(&mut patch, binary);
         let relation = code_of(&symbol(binary.op));
         let close = Code::from(format!(
-            ")) {{ (__l, __r) => {}b'{relation}', ",
+            ") {{ (__l, __r) => {}b'{relation}', ",
             self.open_probe("compare", site)
         )) + value
             + ", &__l, &__r) })";
         let (bytes, operator) = (self.binary_bytes(binary), self.source.node(&binary.op));
-        let form = |risk, borrow: &str| {
-            let form = Form::new(risk).wrap(&bytes, format!("(match ({borrow}("), close.clone());
-            form.infix(bytes.start, &operator, format!("), {borrow}("))
+        let form = |risk, [left, right]: [(&str, &str); 2]| {
+            let close = Code::from(right.1) + close.clone();
+            let form = Form::new(risk).wrap(&bytes, format!("(match ({}", left.0), close);
+            form.infix(bytes.start, &operator, format!("{}, {}", left.1, right.0))
         };
 
         // The right side may change what the left names. Safe code then fails to compile, but
@@ -58,19 +59,21 @@ impl Body<'_> {
         let may_change = is_place(&binary.left)
             && !only_reads(&binary.right)
             && (self.scope.is_unsafe || share_a_name(&binary.left, &binary.right));
+        let sides = [&*binary.left, &*binary.right];
         let may_be_packed = self.context.facts.packs
-            && [&binary.left, &binary.right]
-                .iter()
-                .any(|side| matches!(unparenthesised(side), Expr::Field(_)));
-        let borrowed = form(
-            if may_change || may_be_packed {
-                Risk::Types
-            } else {
-                Risk::Slight
-            },
-            "&",
-        );
-        let copied = form(Risk::Types, &format!("&{}::copy", self.context.probe));
+            && self.can_retreat()
+            && (sides.iter()).any(|side| matches!(unparenthesised(side), Expr::Field(_)));
+        let may_be_static = sides.iter().any(|side| self.is_blind_static(side));
+        let risk = if may_change || may_be_packed || may_be_static {
+            Risk::Types
+        } else {
+            Risk::Slight
+        };
+        let [left, right] = sides.map(|side| self.borrow(side));
+        let borrowed = form(risk, [(&left.open, left.close), (&right.open, right.close)]);
+        let borrowed = right.complete(left.complete(borrowed));
+        let copy = format!("&{}::copy(", self.context.probe);
+        let copied = form(Risk::Types, [(&copy, ")"); 2]);
         let borrowed = (!may_change || !self.scope.is_unsafe).then_some(borrowed);
         self.add(
             patch,

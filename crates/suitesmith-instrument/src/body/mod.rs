@@ -1,5 +1,6 @@
 //! Walks one function in the order of evaluation, and plans its sites, edges and patches.
 
+mod borrows;
 mod branches;
 mod decisions;
 mod expressions;
@@ -289,7 +290,7 @@ impl<'a> Body<'a> {
 
     /// Adds a patch with those of its forms, strongest first, that are possible here.
     fn add(&mut self, mut patch: Patch, forms: impl IntoIterator<Item = Form>) {
-        let can_retreat = self.context.options.embedding.is_none();
+        let can_retreat = self.can_retreat();
         let is_possible = |form: &Form| {
             (can_retreat || form.risk <= Risk::Slight)
                 && form.wholes.iter().all(|bytes| self.is_whole(bytes))

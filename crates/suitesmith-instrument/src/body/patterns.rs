@@ -8,7 +8,7 @@ use syn::{Expr, Lit, Pat, RangeLimits, UnOp};
 
 use super::Body;
 use crate::patch::{Form, Risk};
-use crate::syntax::shape::{is_place, is_variable, outline, unparenthesised};
+use crate::syntax::shape::{is_place, is_plain, is_variable, outline, unparenthesised};
 use crate::syntax::{Source, is_metavariable};
 
 /// Literals of one pattern beyond this many go unmeasured.
@@ -18,21 +18,32 @@ impl Body<'_> {
     /// An arm that never matches looks first, which neither moves the value nor evaluates it twice.
     pub(super) fn measure_arms(&mut self, branch: &syn::ExprMatch, patterns: &[(SiteId, &Pat)]) {
         let start = self.source.bytes(branch.brace_token.span.open());
+        let is_blind = self.is_blind_field(&branch.expr);
+        let again = self.second_look(&branch.expr).filter(|_| is_blind);
         let is_field = matches!(unparenthesised(&branch.expr), Expr::Field(_));
-        let risk = if is_field && self.context.facts.packs {
+        let may_be_packed = is_field && (self.context.facts.packs || is_blind) && again.is_none();
+        let risk = if may_be_packed || self.is_blind_static(&branch.expr) {
             Risk::Types
         } else {
             Risk::Slight
         };
         self.observe(patterns, risk, |form, probes| {
-            form.after(
-                &start,
-                format!("ref __v if {{ {probes}false }} => loop {{}},"),
-            )
+            let arm = match &again {
+                Some(look) => format!("_ if match {look} {{ __v => {{ {probes}false }} }}"),
+                None => format!("ref __v if {{ {probes}false }}"),
+            };
+            form.after(&start, arm + " => loop {},")
         });
         if let Some((site, _)) = patterns.iter().find(|(_, pattern)| is_some(pattern)) {
             self.measure_search(*site, &branch.expr);
         }
+    }
+
+    /// A reference to a field of a variable, which can be named twice to no effect.
+    fn second_look(&self, field: &Expr) -> Option<String> {
+        let borrow = self.borrow(field);
+        let text = self.source.one_line(&self.source.expr(field))?;
+        (is_plain(field, true) && borrow.is_whole()).then(|| borrow.open + &text + borrow.close)
     }
 
     /// Walks the value that the one pattern at `site` is matched against.
@@ -40,17 +51,19 @@ impl Body<'_> {
         let bytes = self.source.expr(value);
         if is_place(value) {
             let may_bind = outline(pattern).iter().any(|token| token == "_");
-            let risk = if may_bind || self.context.facts.packs {
+            let may_be_packed = self.context.facts.packs && self.can_retreat();
+            let risk = if may_bind || may_be_packed || self.is_blind_static(value) {
                 Risk::Types
             } else {
                 Risk::Slight
             };
+            let borrow = self.borrow(value);
             self.observe(&[(site, pattern)], risk, |form, probes| {
-                form.wrap(
+                borrow.complete(form.wrap(
                     &bytes,
-                    "*(match &(",
-                    format!(") {{ __v => {{ {probes}__v }} }})"),
-                )
+                    format!("*(match {}", borrow.open),
+                    format!("{} {{ __v => {{ {probes}__v }} }})", borrow.close),
+                ))
             });
         } else {
             // `let` would keep a borrowed temporary alive, but not from inside a `match`.

@@ -21,6 +21,36 @@ pub(crate) fn is_place(expr: &Expr) -> bool {
     }
 }
 
+/// What a chain of fields and elements starts from.
+pub(crate) fn root(expr: &Expr) -> &Expr {
+    match unparenthesised(expr) {
+        Expr::Field(field) => root(&field.base),
+        Expr::Index(index) => root(&index.expr),
+        other => other,
+    }
+}
+
+/// Whether it is made of literals and constants alone, so that a borrow of it may last for ever.
+pub(crate) fn is_promotable(expr: &Expr) -> bool {
+    match unparenthesised(expr) {
+        Expr::Lit(_) => true,
+        Expr::Path(path) => (path.path.segments.last()).is_some_and(|it| !is_variable(&it.ident)),
+        Expr::Binary(binary) => is_promotable(&binary.left) && is_promotable(&binary.right),
+        Expr::Unary(syn::ExprUnary { expr, .. })
+        | Expr::Cast(syn::ExprCast { expr, .. })
+        | Expr::Reference(syn::ExprReference { expr, .. })
+        | Expr::Repeat(syn::ExprRepeat { expr, .. })
+        | Expr::Field(syn::ExprField { base: expr, .. }) => is_promotable(expr),
+        Expr::Index(index) => is_promotable(&index.expr) && is_promotable(&index.index),
+        Expr::Tuple(syn::ExprTuple { elems, .. }) | Expr::Array(syn::ExprArray { elems, .. }) => {
+            elems.iter().all(is_promotable)
+        }
+        Expr::Call(call) => is_promotable(&call.func) && call.args.iter().all(is_promotable),
+        Expr::Struct(value) => value.fields.iter().all(|it| is_promotable(&it.expr)),
+        _ => false,
+    }
+}
+
 /// A variable or literal, or fields and dereferences of one. With `indexed`, elements too.
 pub(crate) fn is_plain(expr: &Expr, indexed: bool) -> bool {
     match unparenthesised(expr) {

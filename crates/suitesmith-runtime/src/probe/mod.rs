@@ -57,11 +57,13 @@ mod control;
 mod distance;
 mod measure;
 mod mutation;
+mod place;
 mod view;
 
 pub use control::*;
 pub use measure::*;
 pub use mutation::*;
+pub use place::Place;
 pub use view::Value;
 
 /// Passes on an operand that cannot be borrowed, and refuses one that this would move.

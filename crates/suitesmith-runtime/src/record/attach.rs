@@ -7,6 +7,7 @@ use std::sync::Once;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
 use super::memory::{Header, Memory, Owned};
+use super::neighbours::{self, Neighbour};
 use super::{Channels, Layout};
 
 /// The last byte is the version of the memory's layout.
@@ -126,7 +127,10 @@ fn install_from_environment() {}
 /// Memory for one thread at a time, so that several searches can share a process.
 ///
 /// It has no effect in a process that has called [`install`].
-pub struct Local(Owned);
+pub struct Local {
+    memory: Owned,
+    neighbours: Vec<Neighbour>,
+}
 
 impl Local {
     /// Memory for the program whose probes give `base` for site 0. Other programs go unrecorded.
@@ -134,7 +138,20 @@ impl Local {
         let owned = Owned::new(&[], layout);
         initialise(owned.memory().header, layout);
         owned.memory().header.base.set(base);
-        Self(owned)
+        Self {
+            memory: owned,
+            neighbours: Vec::new(),
+        }
+    }
+
+    /// Also records the program whose probes give `base` for site 0, as these sites of the layout.
+    #[doc(hidden)]
+    pub fn include(&mut self, base: u64, sites: std::ops::Range<u32>) {
+        self.neighbours.push(Neighbour {
+            base,
+            first: sites.start,
+            sites: sites.len() as u32,
+        });
     }
 
     /// Runs `action`, during which this thread's probes and the functions of
@@ -148,7 +165,7 @@ impl Local {
             }
         }
 
-        let _restore = Restore(LENT.replace(self.0.start()));
-        action()
+        let _restore = Restore(LENT.replace(self.memory.start()));
+        neighbours::scope(&self.neighbours, action)
     }
 }

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::cells::{Least, Slot, U8, U32, U64};
 use super::operands::Pairs;
 use super::walk::{Walk, mix};
-use super::{Channels, Layout};
+use super::{Channels, Layout, neighbours};
 
 /// How many entries share one dirty byte.
 const CHUNK: usize = 16;
@@ -144,8 +144,12 @@ impl<'a> Memory<'a> {
     /// The index and slot of the site that a probe names, unless it belongs to another program.
     #[inline]
     pub(crate) fn slot(&self, site: u64) -> Option<(u32, &'a Slot)> {
-        let index = usize::try_from(site.wrapping_sub(self.header.base.get())).ok()?;
-        Some((index as u32, self.slots.get(index)?))
+        let index = site.wrapping_sub(self.header.base.get());
+        if index < self.slots.len() as u64 {
+            return Some((index as u32, &self.slots[index as usize]));
+        }
+        let index = neighbours::index(site)?;
+        Some((index, self.slots.get(index as usize)?))
     }
 
     #[inline]

@@ -13,6 +13,7 @@ mod inherit;
 #[doc(hidden)]
 pub mod localisation;
 pub(crate) mod memory;
+mod neighbours;
 pub(crate) mod operands;
 pub(crate) mod routes;
 #[doc(hidden)]

@@ -8,7 +8,6 @@ mod frontier;
 mod keeper;
 mod ledger;
 mod outcome;
-mod steps;
 
 pub use archive::Archive;
 pub use budget::{Budget, Cancellation};
@@ -17,4 +16,3 @@ pub(crate) use engine::{Engine, Observer, Recorder};
 pub(crate) use frontier::Frontier;
 pub(crate) use ledger::Ledger;
 pub use outcome::{Milestone, Outcome, Progress};
-pub use steps::Run;

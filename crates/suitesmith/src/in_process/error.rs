@@ -1,4 +1,6 @@
 use std::io;
+use std::path::PathBuf;
+
 use suitesmith_fitness::CriterionKind;
 
 /// Why a search in this process has no result.
@@ -10,6 +12,33 @@ pub enum Error {
         "no probe ran: the closure must call the item that `PROBES` is from, on its own thread"
     )]
     NotReached,
+    /// No call ran to its end, so nothing was checked.
+    #[error(
+        "no call finished: {out_of_fuel} ran out of fuel (see `Explorer::fuel`), and {rejected} \
+         inputs were rejected by a range, a filter or an assumption"
+    )]
+    #[non_exhaustive]
+    NoneFinished {
+        /// The calls that were stopped.
+        out_of_fuel: u64,
+        /// The inputs that were refused.
+        rejected: u64,
+    },
+    /// The budget was spent before the first call.
+    #[error("the budget allows no call")]
+    NoBudget,
+    /// The type of the inputs allows no value, or making one panicked.
+    #[error("cannot make an input: {0}")]
+    Input(String),
+    /// The file of saved failures is damaged, or cannot be read or written. It is left as it is.
+    #[error("cannot use the saved failures in {}: {source}", path.display())]
+    #[non_exhaustive]
+    Regressions {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        source: io::Error,
+    },
     /// The criterion needs mutants, or the calls of a written test.
     #[error("the criterion `{0}` needs `cargo suitesmith generate`, and cannot run in process")]
     Criterion(CriterionKind),

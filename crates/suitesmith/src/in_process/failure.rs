@@ -13,6 +13,27 @@ pub struct Failure<T> {
     pub input: T,
     /// What went wrong.
     pub cause: Cause,
+    /// False if the budget ended before the shrinking did.
+    pub is_shrunk: bool,
+}
+
+/// How one call ended.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Holds,
+    /// A filter or an assumption refused the input.
+    Rejected,
+    Fails(Cause),
+}
+
+impl Verdict {
+    pub(super) fn of(holds: bool) -> Self {
+        if holds {
+            Self::Holds
+        } else {
+            Self::Fails(Cause::False)
+        }
+    }
 }
 
 /// What went wrong in a call.
@@ -31,6 +52,22 @@ pub enum Cause {
     },
     /// The call wanted more than its [fuel](super::Explorer::fuel), and may never end.
     OutOfFuel,
+    /// A proptest case gave an error, as `prop_assert!` does.
+    #[non_exhaustive]
+    Refuted {
+        /// The error's text.
+        reason: String,
+    },
+    /// A [`Machine`](super::Machine) answered otherwise than its reference.
+    #[non_exhaustive]
+    Differs {
+        /// The position of the operation, from 0.
+        step: usize,
+        /// The machine's answer, as `Debug` prints it.
+        actual: String,
+        /// The reference's.
+        expected: String,
+    },
 }
 
 impl Cause {
@@ -38,7 +75,7 @@ impl Cause {
     pub(super) fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Panic { location: own, .. }, Self::Panic { location, .. }) => own == location,
-            _ => self == other,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }
     }
 }
@@ -51,13 +88,26 @@ impl fmt::Display for Cause {
                 write!(formatter, "panicked at {location}: {message}")
             }
             Self::OutOfFuel => formatter.write_str("ran out of fuel"),
+            Self::Refuted { reason } => formatter.write_str(reason),
+            Self::Differs {
+                step,
+                actual,
+                expected,
+            } => write!(
+                formatter,
+                "operation {step} gave {actual}, and the reference gave {expected}"
+            ),
         }
     }
 }
 
 impl<T: fmt::Debug> fmt::Display for Failure<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "on {:?}, {}", self.input, self.cause)
+        write!(formatter, "on {:?}, {}", self.input, self.cause)?;
+        if !self.is_shrunk {
+            formatter.write_str(" (the budget ended before the shrinking did)")?;
+        }
+        Ok(())
     }
 }
 
@@ -66,8 +116,8 @@ thread_local! {
     static LOCATION: RefCell<Option<String>> = const { RefCell::new(None) };
 }
 
-/// Runs `property` without printing its panics. Those of other threads print as before.
-pub(super) fn catch(property: impl FnOnce() -> bool) -> Option<Cause> {
+/// Runs `call` without printing its panics. Those of other threads print as before.
+pub(super) fn catch<T>(call: impl FnOnce() -> T) -> Result<T, Cause> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let earlier = panic::take_hook();
@@ -83,15 +133,12 @@ pub(super) fn catch(property: impl FnOnce() -> bool) -> Option<Cause> {
     });
 
     let outer = LOCATION.replace(Some(String::new()));
-    let result = panic::catch_unwind(AssertUnwindSafe(property));
+    let result = panic::catch_unwind(AssertUnwindSafe(call));
     let location = LOCATION.replace(outer).unwrap_or_default();
-    match result {
-        Ok(holds) => (!holds).then_some(Cause::False),
-        Err(payload) => {
-            let text = payload.downcast_ref::<String>().map(String::as_str);
-            let message = text.or(payload.downcast_ref().copied());
-            let message = message.unwrap_or_default().to_owned();
-            Some(Cause::Panic { message, location })
-        }
-    }
+    result.map_err(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let message = text.or(payload.downcast_ref().copied());
+        let message = message.unwrap_or_default().to_owned();
+        Cause::Panic { message, location }
+    })
 }

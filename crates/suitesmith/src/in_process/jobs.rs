@@ -1,10 +1,15 @@
-//! What an [`Explorer`] can be asked to do.
+//! What an [`Explorer`] can be asked to do with an [`Input`].
 
-use super::arguments::Arguments;
-use super::session::{self, Aim, Harvest};
-use super::{Error, Explorer, Failure, Input};
 use std::{panic, thread};
-use suitesmith_fitness::{CriterionKind, Summary};
+
+use suitesmith_core::sequence::Test;
+
+use super::description::Description;
+use super::failure::Verdict;
+use super::session::Session;
+use super::space::Space;
+use super::values::Arguments;
+use super::{Checked, Error, Explorer, Failure, Found, Input};
 
 /// The stack for each unit of fuel, so that endless recursion runs out of fuel first. Only what is
 /// used is ever touched.
@@ -12,88 +17,94 @@ const FRAME_BYTES: u64 = 16 << 10;
 const MIN_STACK_BYTES: u64 = 8 << 20;
 const MAX_STACK_BYTES: u64 = 1 << 30;
 
-/// What [`Explorer::cover`] found.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Found<T> {
-    /// Shrunk inputs on which the call returns. Each covers a goal that no other does.
-    pub inputs: Vec<T>,
-    /// One input for each place that panicked, and one that ran out of fuel if any did.
-    pub failures: Vec<Failure<T>>,
-    /// What the inputs and the failures cover together.
-    pub coverage: Summary,
-    /// A line for each goal that neither reaches.
-    pub missed: Vec<String>,
-    /// The calls that the search made, shrinking aside.
-    pub evaluations: u64,
-}
-
 impl Explorer {
-    /// Searches for inputs that cover the item, until all is covered or the budget is spent.
+    /// Searches for inputs that cover the code, until all is covered or the budget is spent.
     pub fn cover<T: Input, R>(&self, call: impl FnMut(T) -> R + Send) -> Result<Found<T>, Error> {
-        let (arguments, harvest) = self.harvest(call)?;
-        Ok(found(&arguments, harvest))
+        let description = self.describe()?;
+        let arguments = Arguments::new(&description)?;
+        let session = self.session(&description, &arguments);
+        let found = self.cover_genomes(&session, call)?;
+        let inputs = found.inputs.iter().map(|it| session.value(it));
+        let failures = found.failures.into_iter().map(|it| session.failure(it));
+        Ok(Found {
+            inputs: inputs.collect::<Result<_, _>>()?,
+            failures: failures.collect::<Result<_, _>>()?,
+            coverage: found.coverage,
+            missed: found.missed,
+            evaluations: found.evaluations,
+            evidence: found.evidence,
+        })
     }
 
-    /// Searches for an input on which `property` is false or panics.
+    /// Searches for an input on which `property` is false or panics, and says what a pass rests on.
     ///
-    /// Coverage leads the search, so a property that is itself inside the instrumented item is
+    /// Coverage leads the search, so a property that is itself inside the instrumented code is
     /// easier to break: its comparisons then have distances. Inputs that run out of fuel are
-    /// passed over.
+    /// counted and passed over, and it is an error if no call finishes.
+    pub fn check<T: Input>(
+        &self,
+        mut property: impl FnMut(T) -> bool + Send,
+    ) -> Result<Checked<T>, Error> {
+        let description = self.describe()?;
+        let arguments = Arguments::new(&description)?;
+        self.check_space(&description, &arguments, |it| Verdict::of(property(it)))
+    }
+
+    /// As [`check`](Self::check), without the evidence.
     pub fn falsify<T: Input>(
         &self,
         property: impl FnMut(T) -> bool + Send,
     ) -> Result<Option<Failure<T>>, Error> {
-        let (arguments, harvest) = self.search(Aim::Falsify, property)?;
-        Ok(found(&arguments, harvest).failures.into_iter().next())
+        Ok(self.check(property)?.failure)
     }
 
-    pub(super) fn harvest<T: Input, R>(
+    pub(super) fn cover_genomes<T: Input, R>(
         &self,
+        session: &Session<'_, Arguments<T>>,
         mut call: impl FnMut(T) -> R + Send,
-    ) -> Result<(Arguments, Harvest), Error> {
-        self.search(Aim::Cover, move |input| {
-            call(input);
-            true
+    ) -> Result<Found<Test>, Error> {
+        self.on_large_stack(move || {
+            let session = self.session(session.description, session.space);
+            session.cover(&mut |input| {
+                call(input);
+                Verdict::Holds
+            })
         })
     }
 
-    fn search<T: Input>(
+    pub(super) fn check_space<S: Space<Genome: Send> + Sync>(
         &self,
-        aim: Aim,
-        mut property: impl FnMut(T) -> bool + Send,
-    ) -> Result<(Arguments, Harvest), Error> {
-        let is_unfit = |kind: &&CriterionKind| kind.channels().calls || kind.channels().infections;
-        if let Some(kind) = self.criteria.iter().find(is_unfit) {
-            return Err(Error::Criterion(*kind));
+        description: &Description,
+        space: &S,
+        mut property: impl FnMut(S::Value) -> Verdict + Send,
+    ) -> Result<Checked<S::Value>, Error> {
+        let checked =
+            self.on_large_stack(|| self.session(description, space).check(&mut property))?;
+        self.session(description, space).checked(checked)
+    }
+
+    pub(super) fn session<'a, S>(
+        &'a self,
+        description: &'a Description,
+        space: &'a S,
+    ) -> Session<'a, S> {
+        Session {
+            explorer: self,
+            description,
+            space,
         }
-        let description = self.probes.describe()?;
-        let arguments = Arguments::new::<T>(&description);
-        let search = || {
-            let mut property = |test: &_| property(arguments.read(test));
-            session::search(self, &description, &arguments, aim, &mut property)
-        };
+    }
+
+    fn on_large_stack<T: Send>(
+        &self,
+        search: impl FnOnce() -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
         let stack = self.fuel.saturating_mul(FRAME_BYTES);
         let stack = stack.clamp(MIN_STACK_BYTES, MAX_STACK_BYTES) as usize;
-        let harvest = thread::scope(|scope| {
+        thread::scope(|scope| {
             let builder = thread::Builder::new().stack_size(stack);
             let thread = builder.spawn_scoped(scope, search).map_err(Error::Thread)?;
             thread.join().unwrap_or_else(|it| panic::resume_unwind(it))
-        })?;
-        Ok((arguments, harvest))
-    }
-}
-
-fn found<T: Input>(arguments: &Arguments, harvest: Harvest) -> Found<T> {
-    let failure = |(test, cause)| Failure {
-        input: arguments.read(&test),
-        cause,
-    };
-    Found {
-        inputs: harvest.inputs.iter().map(|it| arguments.read(it)).collect(),
-        failures: harvest.failures.into_iter().map(failure).collect(),
-        coverage: harvest.coverage,
-        missed: harvest.missed,
-        evaluations: harvest.evaluations,
+        })
     }
 }

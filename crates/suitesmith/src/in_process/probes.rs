@@ -1,12 +1,18 @@
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use struson::reader::{JsonReader, JsonStreamReader, ReaderSettings};
 use suitesmith_core::sites::SiteTable;
 use suitesmith_core::trace::Trace;
 use suitesmith_core::{ExecutionError, Executor, Version};
 
 use super::Error;
-use super::description::Description;
+use super::description::{self, Description};
+use super::failure::Verdict;
 use super::recorder::Recorder;
 
-/// The probes of one item, which [`instrument`](crate::instrument) defines as `name::PROBES`.
+/// The probes of one item, which [`instrument`](crate::instrument) defines as `name::PROBES`,
+/// or of a crate, which [`instrument_crate!`](crate::instrument_crate) defines as `PROBES`.
 ///
 /// Give it to an [`Explorer`](super::Explorer), or search with your own genome:
 ///
@@ -35,12 +41,37 @@ use super::recorder::Recorder;
 pub struct Probes {
     base: u64,
     json: &'static str,
+    /// The folder of a crate's probed copy.
+    copy: Option<&'static str>,
 }
 
 impl Probes {
     #[doc(hidden)]
     pub const fn __new(base: u64, json: &'static str) -> Self {
-        Self { base, json }
+        Self {
+            base,
+            json,
+            copy: None,
+        }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn __copied_to(self, folder: &'static str) -> Self {
+        Self {
+            copy: Some(folder),
+            ..self
+        }
+    }
+
+    /// The user's own file for what `file!()` gives.
+    #[doc(hidden)]
+    pub fn __original(self, file: &str) -> &str {
+        description::original(file, self.copy)
+    }
+
+    pub(super) fn is(self, other: Self) -> bool {
+        self.base == other.base
     }
 
     /// The item's sites.
@@ -60,14 +91,34 @@ impl Probes {
     }
 
     pub(super) fn describe(self) -> Result<Description, Error> {
-        let parsed = serde_json::from_str(self.json);
-        let (Version::<1>, table, constants, examples) =
+        // A crate's table takes a while to read, and each of its tests asks for it.
+        static READ: Mutex<BTreeMap<u64, Description>> = Mutex::new(BTreeMap::new());
+        let mut read = READ.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(description) = read.get(&self.base) {
+            return Ok(description.clone());
+        }
+        let description = self.read()?;
+        read.insert(self.base, description.clone());
+        Ok(description)
+    }
+
+    fn read(self) -> Result<Description, Error> {
+        let settings = ReaderSettings {
+            restrict_number_values: false,
+            track_path: false,
+            ..ReaderSettings::default()
+        };
+        let parsed =
+            JsonStreamReader::new_custom(self.json.as_bytes(), settings).deserialize_next();
+        let (Version::<2>, table, constants, examples, unmeasured): (_, SiteTable, _, _, _) =
             parsed.map_err(|error| Error::Version(error.to_string()))?;
         Ok(Description {
-            base: self.base,
+            programs: vec![(self.base, 0..table.sites.len() as u32)],
             table,
             constants,
             examples,
+            unmeasured,
+            copy: self.copy,
         })
     }
 }
@@ -83,7 +134,7 @@ impl<G, R, F: FnMut(&G) -> R> Executor<G> for Calls<F> {
         let run = |genome: &&G| {
             let (trace, _) = recorder.run(|| {
                 call(genome);
-                true
+                Verdict::Holds
             });
             trace
         };

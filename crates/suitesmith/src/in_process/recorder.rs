@@ -4,13 +4,14 @@ use suitesmith_core::Constant;
 use suitesmith_core::trace::{Ending, Hit, Trace};
 use suitesmith_runtime::record::{self, Channels, Layout, Local, Operand, Sink};
 
-use super::description::Description;
-use super::failure::{self, Cause};
+use super::description::{Description, original};
+use super::failure::{self, Cause, Verdict};
 
 pub(super) struct Recorder {
     memory: Local,
     fuel: u64,
     bytes: Vec<u8>,
+    copy: Option<&'static str>,
 }
 
 impl Recorder {
@@ -19,30 +20,44 @@ impl Recorder {
             sites: description.table.sites.len() as u32,
             mutants: 0,
         };
+        let programs = &description.programs;
+        let mut memory = Local::new(layout, programs.first().map_or(0, |(base, _)| *base));
+        for (base, sites) in programs.iter().skip(1) {
+            memory.include(*base, sites.clone());
+        }
         Self {
-            memory: Local::new(layout, description.base),
+            memory,
             fuel,
             bytes: Vec::new(),
+            copy: description.copy,
         }
     }
 
-    pub(super) fn run(&mut self, property: impl FnOnce() -> bool) -> (Trace, Option<Cause>) {
+    /// A call that does not hold covers nothing, but still guides.
+    pub(super) fn run(&mut self, call: impl FnOnce() -> Verdict) -> (Trace, Verdict) {
         let channels =
             Channels::DISTANCES | Channels::OPERANDS | Channels::VECTORS | Channels::COST;
         self.bytes.clear();
-        let cause = self.memory.scope(|| {
+        let mut verdict = self.memory.scope(|| {
             record::begin_test(channels, self.fuel, None);
-            let cause = failure::catch(property);
-            let dry = record::out_of_fuel().then_some(Cause::OutOfFuel);
+            let verdict = failure::catch(call).unwrap_or_else(Verdict::Fails);
+            let is_dry = record::out_of_fuel();
             record::finish_test(&mut self.bytes);
-            dry.or(cause)
+            if is_dry {
+                Verdict::Fails(Cause::OutOfFuel)
+            } else {
+                verdict
+            }
         });
+        if let Verdict::Fails(Cause::Panic { location, .. }) = &mut verdict {
+            *location = original(location, self.copy).to_owned();
+        }
         let mut reader = Reader(Trace::default());
         record::read(&self.bytes, &mut reader).expect("the runtime reads what it wrote");
-        if cause.is_some() {
+        if verdict != Verdict::Holds {
             reader.0.ending = Ending::Failed;
         }
-        (reader.0, cause)
+        (reader.0, verdict)
     }
 }
 

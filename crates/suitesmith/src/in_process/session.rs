@@ -1,188 +1,150 @@
-//! One search, from the first call to the shrunk inputs.
+//! One search, from the first call to the shrunk genomes.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use suitesmith_core::sequence::Test;
-use suitesmith_core::trace::{Ending, Trace};
-use suitesmith_core::{ExecutionError, Executor, GoalId};
+use suitesmith_core::GoalId;
+use suitesmith_core::trace::Ending;
 use suitesmith_fitness::criteria::HitCounts;
-use suitesmith_fitness::{Coverage, Structure, Summary, Tally};
-use suitesmith_search::{Cancellation, Runner};
+use suitesmith_fitness::{Coverage, Structure, Tally};
+use suitesmith_search::{Outcome, Runner};
 
-use super::arguments::Arguments;
+use super::allowance::Allowance;
 use super::description::Description;
-use super::recorder::Recorder;
-use super::shrink::Shrinker;
-use super::{Cause, Error, Explorer};
+use super::failure::Verdict;
+use super::minimise::minimise;
+use super::space::Space;
+use super::subject::{Aim, Subject};
+use super::{Checked, Error, Explorer, Failure, Found, regressions};
 
-/// What a search is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Aim {
-    /// It ends when every goal is covered.
-    Cover,
-    /// It ends at the first failure.
-    Falsify,
+pub(super) struct Session<'a, S> {
+    pub explorer: &'a Explorer,
+    pub description: &'a Description,
+    pub space: &'a S,
 }
 
-/// What a search found, as genomes.
-pub(super) struct Harvest {
-    pub inputs: Vec<Test>,
-    pub failures: Vec<(Test, Cause)>,
-    pub coverage: Summary,
-    pub missed: Vec<String>,
-    pub evaluations: u64,
+/// The goals of a search. Those after the `wanted` ones only guide it.
+struct Goals<'a, S: Space> {
+    all: Coverage<Subject<'a, S>>,
+    wanted: Range<GoalId>,
 }
 
-/// Runs inputs, and learns from them.
-struct Subject<'a> {
-    recorder: Recorder,
-    arguments: &'a Arguments,
-    property: &'a mut dyn FnMut(&Test) -> bool,
-    /// The first input that failed in each way.
-    failures: Vec<(Test, Cause)>,
-    is_reached: bool,
-    /// Ends the search.
-    cancellation: Cancellation,
-    aim: Aim,
-}
+impl<'a, S: Space> Session<'a, S> {
+    /// Searches until every goal is covered.
+    pub(super) fn cover(
+        &self,
+        call: &'a mut dyn FnMut(S::Value) -> Verdict,
+    ) -> Result<Found<S::Genome>, Error> {
+        let mut goals = self.goals(Aim::Cover, call);
+        let outcome = self.search(&mut goals, Aim::Cover)?;
+        let Goals { mut all, wanted } = goals;
+        let subject = all.executor_mut();
+        let evidence = subject.evidence()?;
 
-impl Subject<'_> {
-    fn run(&mut self, test: &Test) -> (Trace, Option<Cause>) {
-        self.recorder.run(|| (self.property)(test))
-    }
+        let mut allowance = Allowance::new(&self.explorer.budget);
+        let failures = std::mem::take(&mut subject.failures).into_iter();
+        let failures = Vec::from_iter(failures.map(|it| subject.shrink(it, &mut allowance)));
+        let inputs = minimise(&mut all, &wanted, &outcome.archive, &mut allowance);
 
-    fn learn(&mut self, test: &Test) -> Trace {
-        let (trace, cause) = self.run(test);
-        self.is_reached |= !trace.hits.is_empty();
-        self.arguments.literals.with_seeds(|seeds| {
-            for operands in &trace.operands {
-                seeds.saw_operands(operands);
-            }
-        });
-        // A slow call disproves nothing.
-        let cause = cause.filter(|cause| self.aim == Aim::Cover || *cause != Cause::OutOfFuel);
-        if let Some(cause) = cause
-            && !self.failures.iter().any(|(_, known)| known.is_like(&cause))
-        {
-            self.failures.push((test.clone(), cause));
-            if self.aim == Aim::Falsify {
-                self.cancellation.cancel();
+        let mut tally = Tally::new(&self.description.table);
+        let mut missed = BTreeSet::from_iter(wanted);
+        for genome in inputs.iter().chain(failures.iter().map(|it| &it.input)) {
+            let (mut trace, _) = all.executor_mut().run(genome);
+            trace.ending = Ending::Completed;
+            tally.add(&trace);
+            for goal in all.judge(&trace).covered {
+                missed.remove(&goal);
             }
         }
-        trace
-    }
-
-    fn shrink_failure(&mut self, test: Test, mut cause: Cause) -> (Test, Cause) {
-        let test = Shrinker::run(test, self.arguments.literals.api(), |attempt| {
-            let (_, again) = self.run(attempt);
-            let again = again.filter(|again| again.is_like(&cause));
-            again.map(|again| cause = again).is_some()
-        });
-        (test, cause)
-    }
-}
-
-impl Executor<Test> for Subject<'_> {
-    fn execute(&mut self, tests: &[&Test]) -> Result<Vec<Trace>, ExecutionError> {
-        Ok(tests.iter().map(|test| self.learn(test)).collect())
-    }
-}
-
-pub(super) fn search(
-    explorer: &Explorer,
-    description: &Description,
-    arguments: &Arguments,
-    aim: Aim,
-    property: &mut dyn FnMut(&Test) -> bool,
-) -> Result<Harvest, Error> {
-    let program = Structure::new(&description.table, &[]);
-    let kinds = explorer.criteria.iter();
-    let mut criteria: Vec<_> = kinds.map(|kind| kind.build(&program)).collect();
-    let wanted = 0..criteria.iter().map(|it| it.count() as GoalId).sum();
-    criteria.push(Box::new(HitCounts::new(&program)));
-
-    let cancellation = Cancellation::new();
-    let subject = Subject {
-        recorder: Recorder::new(description, explorer.fuel),
-        arguments,
-        property,
-        failures: Vec::new(),
-        is_reached: false,
-        cancellation: cancellation.clone(),
-        aim,
-    };
-    let mut goals = Coverage::new(subject, criteria);
-    let outcome = Runner::new(explorer.budget.keep_going())
-        .seed(explorer.seed)
-        .cancellation(cancellation.clone())
-        .observer(|progress| {
-            let is_covered = |goal| progress.archive().get(goal).is_some();
-            if aim == Aim::Cover && wanted.clone().all(is_covered) {
-                cancellation.cancel();
-            }
+        Ok(Found {
+            inputs,
+            failures,
+            coverage: tally.summary(),
+            missed: missed.iter().filter_map(|it| all.describe(*it)).collect(),
+            evaluations: outcome.evaluations,
+            evidence,
         })
-        .run(&mut explorer.recipe.build(), arguments, &mut goals)?;
-
-    let subject = goals.executor_mut();
-    if !subject.is_reached && subject.failures.is_empty() {
-        return Err(Error::NotReached);
     }
-    let failures = std::mem::take(&mut subject.failures).into_iter();
-    let failures: Vec<_> = failures
-        .map(|(test, cause)| subject.shrink_failure(test, cause))
-        .collect();
-    let archived = outcome.archive.iter();
-    let archived = archived.filter(|(goal, _)| aim == Aim::Cover && wanted.contains(goal));
-    let inputs = minimise(&mut goals, &wanted, archived);
 
-    let mut tally = Tally::new(&description.table);
-    let mut missed = BTreeSet::from_iter(wanted);
-    for test in inputs.iter().chain(failures.iter().map(|(test, _)| test)) {
-        let (mut trace, _) = goals.executor_mut().run(test);
-        trace.ending = Ending::Completed;
-        tally.add(&trace);
-        for goal in goals.judge(&trace).covered {
-            missed.remove(&goal);
+    /// Tries the saved failures, and then searches until the property fails.
+    pub(super) fn check(
+        &self,
+        property: &'a mut dyn FnMut(S::Value) -> Verdict,
+    ) -> Result<Checked<S::Genome>, Error> {
+        let path = self.explorer.regressions.as_deref();
+        let saved = path.map_or(Ok(Vec::new()), regressions::load)?;
+        let genomes = Vec::from_iter(saved.iter().filter_map(|it| self.space.load(it)));
+        let mut goals = self.goals(Aim::Falsify, property);
+        for genome in &genomes {
+            goals.all.executor_mut().try_input(genome);
         }
-    }
-    Ok(Harvest {
-        inputs,
-        failures,
-        coverage: tally.summary(),
-        missed: missed.iter().filter_map(|it| goals.describe(*it)).collect(),
-        evaluations: outcome.evaluations,
-    })
-}
+        let is_new = goals.all.executor().failures.is_empty();
+        if is_new {
+            self.search(&mut goals, Aim::Falsify)?;
+        }
 
-/// Shrunk inputs that cover the `archived` goals, none of which the others make redundant.
-fn minimise<'a>(
-    goals: &mut Coverage<Subject<'_>>,
-    wanted: &Range<GoalId>,
-    archived: impl Iterator<Item = (GoalId, &'a Test)>,
-) -> Vec<Test> {
-    let api = goals.executor().arguments.literals.api();
-    let mut covered_by = |test: &Test| {
-        let (trace, _) = goals.executor_mut().run(test);
-        let covered = goals.judge(&trace).covered.into_iter();
-        Vec::from_iter(covered.filter(|goal| wanted.contains(goal)))
-    };
-    let mut holders = vec![0_usize; wanted.len()];
-    let mut kept = Vec::new();
-    for (goal, test) in archived {
-        if holders[goal as usize] == 0 {
-            let test = Shrinker::run(test.clone(), api, |it| covered_by(it).contains(&goal));
-            let covered = covered_by(&test);
-            covered.iter().for_each(|it| holders[*it as usize] += 1);
-            kept.push((test, covered));
+        let subject = goals.all.executor_mut();
+        let mut evidence = subject.evidence()?;
+        evidence.stale = (saved.len() - genomes.len()) as u64;
+        let mut allowance = Allowance::new(&self.explorer.budget);
+        let failure = subject.failures.pop();
+        let failure = failure.map(|it| subject.shrink(it, &mut allowance));
+        if let (Some(path), Some(failure), true) = (path, &failure, is_new) {
+            regressions::add(path, self.space.save(&failure.input), &failure.cause)?;
         }
+        Ok(Checked { failure, evidence })
     }
-    kept.retain(|(_, covered)| {
-        let is_needed = covered.iter().any(|it| holders[*it as usize] == 1);
-        if !is_needed {
-            covered.iter().for_each(|it| holders[*it as usize] -= 1);
-        }
-        is_needed
-    });
-    kept.into_iter().map(|(test, _)| test).collect()
+
+    fn goals(&self, aim: Aim, property: &'a mut dyn FnMut(S::Value) -> Verdict) -> Goals<'a, S> {
+        let program = Structure::new(&self.description.table, &[]);
+        let kinds = self.explorer.criteria.iter();
+        let mut criteria: Vec<_> = kinds.map(|kind| kind.build(&program)).collect();
+        let wanted = 0..criteria.iter().map(|it| it.count() as GoalId).sum();
+        criteria.push(Box::new(HitCounts::new(&program)));
+        let fuel = self.explorer.fuel;
+        let subject = Subject::new(self.description, fuel, self.space, aim, property);
+        let all = Coverage::new(subject, criteria);
+        Goals { all, wanted }
+    }
+
+    fn search(&self, goals: &mut Goals<'a, S>, aim: Aim) -> Result<Outcome<S::Genome>, Error> {
+        let Goals { all, wanted } = goals;
+        let (budget, limit) = self.explorer.budget.without_goals();
+        let limit = limit.or((aim == Aim::Cover).then_some(usize::MAX));
+        let enough = limit.map(|limit| limit.min(wanted.len()));
+        let cancellation = all.executor().cancellation.clone();
+        let outcome = Runner::new(budget.keep_going())
+            .seed(self.explorer.seed)
+            .cancellation(cancellation.clone())
+            .observer(|progress| {
+                let archived = progress.archive().iter();
+                let covered = archived.take_while(|(goal, _)| wanted.contains(goal));
+                if enough.is_some_and(|enough| covered.count() >= enough) {
+                    cancellation.cancel();
+                }
+            })
+            .run(&mut self.explorer.recipe.build(), self.space, all)?;
+        Ok(outcome)
+    }
+
+    /// A genome that has been run gives a value, unless a filter has changed its mind.
+    pub(super) fn value(&self, genome: &S::Genome) -> Result<S::Value, Error> {
+        let fickle = || Error::Input("a filter gave two answers for one value".into());
+        self.space.decode(genome).ok_or_else(fickle)
+    }
+
+    pub(super) fn failure(&self, failure: Failure<S::Genome>) -> Result<Failure<S::Value>, Error> {
+        Ok(Failure {
+            input: self.value(&failure.input)?,
+            cause: failure.cause,
+            is_shrunk: failure.is_shrunk,
+        })
+    }
+
+    pub(super) fn checked(&self, checked: Checked<S::Genome>) -> Result<Checked<S::Value>, Error> {
+        Ok(Checked {
+            failure: checked.failure.map(|it| self.failure(it)).transpose()?,
+            evidence: checked.evidence,
+        })
+    }
 }

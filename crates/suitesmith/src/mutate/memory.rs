@@ -10,8 +10,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Status;
+use super::report::Verdict;
 use super::state::{self, Entry, Record, Records};
-use super::verdict::Verdict;
 use crate::core::sites::MutantId;
 use crate::project::harness::{Basis, Harness, Run, digest};
 use crate::trial::{Baseline, Error, Progress};

@@ -24,7 +24,6 @@ mod rounds;
 mod settings;
 mod state;
 mod stryker;
-mod suggest;
 mod verdict;
 mod workspace;
 
@@ -36,7 +35,6 @@ pub use self::merge::merge;
 pub use self::options::{Judges, Options};
 pub use self::report::{Mutant, Report, Status, Suggestion};
 pub use self::settings::Settings;
-pub use self::suggest::suggest;
 pub(crate) use self::verdict::judge;
 pub use self::workspace::mutate_all;
 use crate::project::Package;

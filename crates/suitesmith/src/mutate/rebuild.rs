@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::memory::{Memory, Round};
-use super::verdict::Verdict;
+use super::report::Verdict;
 use super::{Mutant, Options, Report, Status};
 use crate::core::sites::{MutantId, Omission, SiteTable};
 use crate::project::Package;

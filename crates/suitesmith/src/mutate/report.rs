@@ -9,6 +9,9 @@ use crate::faults::MutationScore;
 use crate::project::harness::{Harness, SourceFile, TestId, digest};
 use crate::trial::{Edit, Error, Excluded, Shard, Test};
 
+/// What became of a mutant, and which test of the baseline killed it.
+pub(super) type Verdict = (Status, Option<usize>);
+
 /// What became of a mutant. The names are those of Stryker's report.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]

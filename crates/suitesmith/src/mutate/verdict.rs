@@ -2,15 +2,13 @@
 
 use super::Status;
 use super::memory::Memory;
+use super::report::Verdict;
 use crate::core::sites::MutantId;
 use crate::project::harness::{Channels, Exit, Run, Runner};
 use crate::trial::{Baseline, Error, Patience, Progress, Stage};
 
 /// The most tests in one process, all of which run even if the first fails.
 const MAX_BATCH: usize = 64;
-
-/// What became of a mutant, and which test of the baseline killed it.
-pub(super) type Verdict = (Status, Option<usize>);
 
 /// The verdict on each mutant. None rests on a test that turned out to be flaky.
 pub(crate) fn judge(

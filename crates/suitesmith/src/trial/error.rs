@@ -53,7 +53,7 @@ pub enum Error {
     },
     /// A model could not be trained, or could not rank.
     #[error(transparent)]
-    Model(#[from] crate::rank::Error),
+    Model(#[from] suitesmith_rank::Error),
 }
 
 impl Error {

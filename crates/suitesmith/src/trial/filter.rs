@@ -3,10 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use globset::{GlobBuilder, GlobSet};
+use globset::GlobSet;
 use regex::RegexSet;
 
 use super::exclusions::Exclusions;
+use super::patterns::{FilterError, globs};
 use super::{Changes, Error, MutantsToml};
 use crate::core::sites::{MutantId, Operator};
 use crate::project::harness::Harness;
@@ -31,21 +32,6 @@ pub struct Filter {
     changes: Option<Changes>,
     configured: MutantsToml,
     pub(crate) shard: Option<Shard>,
-}
-
-/// A filter that cannot be read.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum FilterError {
-    /// A glob is malformed.
-    #[error(transparent)]
-    Glob(#[from] globset::Error),
-    /// A regular expression is malformed.
-    #[error(transparent)]
-    Regex(#[from] regex::Error),
-    /// A shard is malformed.
-    #[error("`{0}` is no shard: expected K/N, where K counts from 0 and is below N")]
-    Shard(String),
 }
 
 impl Filter {
@@ -140,20 +126,6 @@ impl Filter {
         });
         Ok(chosen)
     }
-}
-
-pub(super) fn globs(patterns: &[impl AsRef<str>]) -> Result<GlobSet, globset::Error> {
-    let mut set = GlobSet::builder();
-    for pattern in patterns {
-        let pattern = pattern.as_ref().trim_end_matches('/');
-        let anywhere = if pattern.contains('/') { "" } else { "**/" };
-        let pattern = pattern.trim_start_matches("./");
-        for inside in ["", "/**"] {
-            let glob = format!("{anywhere}{pattern}{inside}");
-            set.add(GlobBuilder::new(&glob).literal_separator(true).build()?);
-        }
-    }
-    set.build()
 }
 
 /// Every `N`th piece of work from the `K`th on, written `K/N`. `K` counts from 0.

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::exclusions::names_of;
-use super::filter::globs;
+use super::patterns::globs;
 use super::{Error, FilterError, read_text};
 use crate::core::sites::{Mutant, Span};
 use crate::project::Package;

@@ -103,7 +103,9 @@ fn fuel_stops_endless_recursion_before_the_stack_ends() {
         .map(|it| (it.input, it.cause))
         .collect();
     assert_eq!(failures, [(100, Cause::OutOfFuel)]);
-    assert_eq!(explorer.falsify(|n| depth(n) < 2000).unwrap(), None);
+    let evidence = explorer.check(|n| depth(n) < 2000).unwrap().assert_holds();
+    assert!(evidence.out_of_fuel > 0);
+    assert_eq!(evidence.finished + evidence.out_of_fuel, 300);
 }
 
 #[test]
@@ -143,4 +145,29 @@ fn a_search_that_could_find_nothing_is_an_error() {
         .criteria([CriterionKind::WeakMutation])
         .cover(stage);
     assert!(matches!(error, Err(Error::Criterion(_))));
+}
+
+#[test]
+fn one_search_records_several_items() {
+    #[suitesmith::instrument]
+    fn outer(code: i64, strict: bool) -> bool {
+        strict && code > 0 && inner(code)
+    }
+    #[suitesmith::instrument]
+    fn inner(code: i64) -> bool {
+        code % 1000 != 0 && code / 7 == 1_234_567
+    }
+    let call = |(code, strict)| outer(code, strict);
+    let alone = Explorer::new(outer::PROBES);
+    assert_eq!(alone.falsify(|it| !call(it)).unwrap(), None);
+
+    let both = alone.with(inner::PROBES).with(outer::PROBES);
+    let broken = both.falsify(|it| !call(it)).unwrap().unwrap();
+    assert_eq!(broken.input, (7 * 1_234_567, true));
+    let found = both
+        .criteria([CriterionKind::Branch, CriterionKind::McDc])
+        .cover(call)
+        .unwrap();
+    assert_eq!(found.missed, [""; 0]);
+    assert_eq!(found.coverage.branches.total, 10);
 }

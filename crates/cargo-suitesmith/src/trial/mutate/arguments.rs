@@ -9,9 +9,9 @@ use suitesmith::project::Package;
 use suitesmith::settings;
 use suitesmith::trial::{Filter, MutantsToml};
 
-use crate::generate::budget;
 use crate::package::PackageArguments;
 use crate::shell::Shell;
+use crate::time::budget;
 use crate::trial::Reports;
 use crate::trial::flags::{MutantFlags, TestFlags};
 

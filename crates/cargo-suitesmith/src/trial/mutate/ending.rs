@@ -150,7 +150,8 @@ impl<'a> Ending<'a> {
             .suggesting
             .search()
             .filter(|_| !self.shell.cancellation().is_cancelled())?;
-        let suggested = mutate::suggest(package, report, search, &Meter::new(self.shell, package));
+        let suggested =
+            suitesmith::suggest::suggest(package, report, search, &Meter::new(self.shell, package));
         suggested.unwrap_or_else(|error| {
             self.shell.warn(format_args!(
                 "no test can be suggested: {:#}",

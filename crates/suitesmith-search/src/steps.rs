@@ -1,7 +1,6 @@
 use suitesmith_core::{Rng, Variation};
 
-use super::engine::{Engine, Recorder};
-use super::{Checkpoint, Outcome, Progress};
+use crate::run::{Checkpoint, Engine, Outcome, Progress, Recorder};
 use crate::{Algorithm, Error, Halt, Individual, Search, StopReason};
 
 /// A run is exhausted after this many steps in a row that evaluate nothing.

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Mutant, Report, Suggestion, judge};
 use crate::core::sites::{MutantId, Operator, SiteTable};
 use crate::core::trace::{Hit, Trace};
 use crate::generate::{self, Effort, Event, Generator};
+use crate::mutate::{Mutant, Report, Suggestion, judge};
 use crate::project::harness::{Channels, dissect};
 use crate::project::{self, Aims, Package, Scope, Subject};
 use crate::search::Cancellation;

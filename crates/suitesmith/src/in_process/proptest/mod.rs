@@ -1,0 +1,9 @@
+//! Search and proptest: through any of its strategies, or as one of them.
+
+mod check;
+pub(crate) mod forks;
+mod room;
+mod searched;
+mod steering;
+
+pub use searched::{Searched, SearchedTree};

@@ -14,7 +14,7 @@ use suitesmith::trial::Shard;
 use crate::package::PackageArguments;
 use crate::shell::Shell;
 use crate::text::{count, heading, table};
-use crate::{Status, generate, trial};
+use crate::{Status, trial};
 
 #[derive(clap::Args)]
 #[command(mut_arg("jobs", |jobs| jobs.help("How many processes run tests [default: 1]")))]

@@ -11,7 +11,7 @@ use crate::{description, restore};
 
 pub(crate) fn expand(arguments: TokenStream, tokens: TokenStream) -> Result<TokenStream, String> {
     let settings = Settings::new(arguments)?;
-    if settings.root.is_some() {
+    if settings.root.is_some() || !settings.skipped.is_empty() {
         return Err("only `instrument_crate!` takes a path".into());
     }
     let item = Item::new(tokens.clone())?;
@@ -20,7 +20,7 @@ pub(crate) fn expand(arguments: TokenStream, tokens: TokenStream) -> Result<Toke
         path: Span::call_site().file(),
         text: layout.text.clone(),
     };
-    let (program, probes) = description::instrument(vec![file], &settings.library)?;
+    let (program, probes) = description::instrument(vec![file], &settings)?;
     let probed = restore::tokens(&program.render_mapped()[0], &layout)?;
 
     // An `allow` would clash with a user's `forbid`, so Clippy gets the code as it was written.

@@ -3,7 +3,10 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use suitesmith_core::Version;
+use suitesmith_core::sites::{Omission, Unmeasured};
 use suitesmith_instrument::{InstrumentedCrate, Options, SourceFile};
+
+use crate::settings::Settings;
 
 /// The instrumenter asks for an edition only to parse what later ones removed.
 pub(crate) const EDITION: u16 = 2018;
@@ -11,8 +14,9 @@ pub(crate) const EDITION: u16 = 2018;
 /// Gives the program, and an expression of the type `Probes`.
 pub(crate) fn instrument(
     files: Vec<SourceFile>,
-    library: &str,
+    settings: &Settings,
 ) -> Result<(InstrumentedCrate, String), String> {
+    let library = &settings.library;
     // Each program numbers its sites from a base of its own, so that a search records no other.
     let mut hasher = DefaultHasher::new();
     for file in &files {
@@ -24,12 +28,16 @@ pub(crate) fn instrument(
     if program.table().functions.is_empty() {
         return Err("nothing to instrument: probes cannot go into a `const fn` or a test".into());
     }
+    let skipped = settings.skipped.iter();
+    let mut unmeasured = program.unmeasured();
+    unmeasured
+        .extend(skipped.map(|it| Unmeasured::new(it, 1, "the whole file", Omission::Withdrawn)));
     let description = (
         Version::<2>,
         program.table(),
         program.constants(),
         program.examples(),
-        program.unmeasured(),
+        unmeasured,
     );
     let json = serde_json::to_string(&description).map_err(|error| error.to_string())?;
     Ok((

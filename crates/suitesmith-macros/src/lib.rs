@@ -64,7 +64,8 @@ pub fn instrument(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// ```
 ///
 /// The root is `src/lib.rs`, or else `src/main.rs`. Give another as the first argument. `crate =`
-/// and `probes =` may follow, as for [`macro@instrument`].
+/// and `probes =` may follow, as for [`macro@instrument`], and so may any number of
+/// `skip = "src/file.rs"`, for files that are to get no probes.
 #[proc_macro]
 pub fn instrument_crate(arguments: TokenStream) -> TokenStream {
     proc_macro2::fallback::force();

@@ -9,6 +9,8 @@ pub(crate) struct Settings {
     pub probes: Option<String>,
     /// The path of a crate's root file.
     pub root: Option<String>,
+    /// The files of a crate that get no probes.
+    pub skipped: Vec<String>,
 }
 
 impl Settings {
@@ -17,6 +19,7 @@ impl Settings {
             library: "::suitesmith::in_process".into(),
             probes: None,
             root: None,
+            skipped: Vec::new(),
         };
         let words = Vec::from_iter(arguments.into_iter().map(|it: TokenTree| it.to_string()));
         let words = Vec::from_iter(words.iter().map(String::as_str));
@@ -27,10 +30,17 @@ impl Settings {
                     settings.library = path.concat() + "::in_process";
                 }
                 ["probes", "=", name] => settings.probes = Some((*name).into()),
+                ["skip", "=", text] if let Ok(path) = syn::parse_str::<syn::LitStr>(text) => {
+                    settings.skipped.push(path.value());
+                }
                 [text] if let Ok(path) = syn::parse_str::<syn::LitStr>(text) => {
                     settings.root = Some(path.value());
                 }
-                _ => return Err("expected `crate = ::path` or `probes = NAME`".into()),
+                _ => {
+                    return Err(
+                        r#"expected `crate = ::path`, `probes = NAME` or `skip = "file"`"#.into(),
+                    );
+                }
             }
         }
         Ok(settings)

@@ -4,7 +4,7 @@ use syn::Expr;
 
 use super::Body;
 use crate::patch::{Bytes, Form};
-use crate::syntax::shape::{is_variable, root, unparenthesised};
+use crate::syntax::shape::{is_plain, is_promotable, is_variable, root, unparenthesised};
 
 /// How a probe gets a reference to a value.
 pub(super) struct Borrow {
@@ -16,11 +16,6 @@ pub(super) struct Borrow {
 }
 
 impl Borrow {
-    /// Whether it needs no edit inside the value.
-    pub(super) fn is_whole(&self) -> bool {
-        self.temporary.is_none()
-    }
-
     /// Adds the edits that lie inside the value. They must be the last of the form.
     pub(super) fn complete(&self, form: Form) -> Form {
         match &self.temporary {
@@ -48,17 +43,42 @@ impl Body<'_> {
     }
 
     pub(super) fn borrow(&self, value: &Expr) -> Borrow {
-        if !self.is_blind_field(value) {
-            return Borrow {
+        match self.is_blind_field(value) {
+            true => self.read(value),
+            false => Borrow {
                 open: "&(".into(),
                 close: ")",
                 temporary: None,
-            };
+            },
         }
+    }
+
+    /// The same for the left side of a comparison. A number there is read before the right side
+    /// runs, which ends any loan that it is behind.
+    pub(super) fn borrow_before(&self, value: &Expr, later: &Expr) -> Borrow {
+        let is_behind_a_loan = match unparenthesised(value) {
+            Expr::Index(_) => true,
+            other => is_dereference(other),
+        };
+        match is_behind_a_loan && !self.can_retreat() && !is_promotable(later) {
+            true => self.read(value),
+            false => self.borrow(value),
+        }
+    }
+
+    /// A reference to a variable or its field, which can be named twice to no effect.
+    pub(super) fn second_look(&self, place: &Expr) -> Option<String> {
+        let borrow = self.borrow(place);
+        let text = self.source.one_line(&self.source.expr(place))?;
+        let is_variable = matches!(root(place), Expr::Path(path) if names_variable(path));
+        (is_plain(place, true) && is_variable).then(|| borrow.open + &text + borrow.close)
+    }
+
+    /// Borrows a copy of a place, if it has one.
+    fn read(&self, value: &Expr) -> Borrow {
         let has_address = match root(value) {
             Expr::Path(path) => names_variable(path),
-            Expr::Unary(unary) => matches!(unary.op, syn::UnOp::Deref(_)),
-            _ => false,
+            other => is_dereference(other),
         };
         Borrow {
             open: format!("&*{}::Place::new(&raw const (", self.context.probe),
@@ -70,4 +90,8 @@ impl Body<'_> {
 
 fn names_variable(path: &syn::ExprPath) -> bool {
     path.path.get_ident().is_some_and(is_variable)
+}
+
+fn is_dereference(expr: &Expr) -> bool {
+    matches!(expr, Expr::Unary(unary) if matches!(unary.op, syn::UnOp::Deref(_)))
 }

@@ -1,9 +1,10 @@
 //! Probes that look at the operands of comparisons and of checks such as `starts_with`.
 
 use suitesmith_core::sites::SiteId;
-use syn::{Expr, ExprBinary, ExprMethodCall};
+use syn::{BinOp, Expr, ExprBinary, ExprMethodCall};
 
 use super::Body;
+use super::borrows::Borrow;
 use super::mutants::code_of;
 use crate::patch::{Code, Form, Risk};
 use crate::syntax::shape::{is_place, is_plain, only_reads, share_a_name, symbol, unparenthesised};
@@ -69,9 +70,12 @@ impl Body<'_> {
         } else {
             Risk::Slight
         };
-        let [left, right] = sides.map(|side| self.borrow(side));
-        let borrowed = form(risk, [(&left.open, left.close), (&right.open, right.close)]);
-        let borrowed = right.complete(left.complete(borrowed));
+        let left = self.borrow_before(&binary.left, &binary.right);
+        let borrowed = self.ordering(site, binary, &left, risk).unwrap_or_else(|| {
+            let right = self.borrow(&binary.right);
+            let form = form(risk, [(&left.open, left.close), (&right.open, right.close)]);
+            right.complete(left.complete(form))
+        });
         let copy = format!("&{}::copy(", self.context.probe);
         let copied = form(Risk::Types, [(&copy, ")"); 2]);
         let borrowed = (!may_change || !self.scope.is_unsafe).then_some(borrowed);
@@ -79,6 +83,30 @@ impl Body<'_> {
             patch,
             borrowed.into_iter().chain([copied, bare.without_mutants()]),
         );
+    }
+
+    /// `<` and its like reborrow a `&mut` on their right, which they cannot through a shared
+    /// reference. So without a retreat, a variable there stays as it is.
+    fn ordering(
+        &self,
+        site: SiteId,
+        binary: &ExprBinary,
+        left: &Borrow,
+        risk: Risk,
+    ) -> Option<Form> {
+        if self.can_retreat() || matches!(binary.op, BinOp::Eq(_) | BinOp::Ne(_)) {
+            return None;
+        }
+        let (right, operator) = (self.second_look(&binary.right)?, symbol(binary.op));
+        let (probe, relation) = (self.open_probe("compare", site), code_of(&operator));
+        let middle = format!(
+            "{} {{ __l => {probe}b'{relation}', *__l {operator}",
+            left.close
+        );
+        let bytes = self.binary_bytes(binary);
+        let close = format!(", &__l, &{right}) }})");
+        let form = Form::new(risk).wrap(&bytes, format!("(match {}", left.open), close);
+        Some(left.complete(form.infix(bytes.start, &self.source.node(&binary.op), middle)))
     }
 
     /// A condition that may be a call such as `starts_with` or `is_empty`.

@@ -8,7 +8,7 @@ use syn::{Expr, Lit, Pat, RangeLimits, UnOp};
 
 use super::Body;
 use crate::patch::{Form, Risk};
-use crate::syntax::shape::{is_place, is_plain, is_variable, outline, unparenthesised};
+use crate::syntax::shape::{is_place, is_variable, outline, unparenthesised};
 use crate::syntax::{Source, is_metavariable};
 
 /// Literals of one pattern beyond this many go unmeasured.
@@ -37,13 +37,6 @@ impl Body<'_> {
         if let Some((site, _)) = patterns.iter().find(|(_, pattern)| is_some(pattern)) {
             self.measure_search(*site, &branch.expr);
         }
-    }
-
-    /// A reference to a field of a variable, which can be named twice to no effect.
-    fn second_look(&self, field: &Expr) -> Option<String> {
-        let borrow = self.borrow(field);
-        let text = self.source.one_line(&self.source.expr(field))?;
-        (is_plain(field, true) && borrow.is_whole()).then(|| borrow.open + &text + borrow.close)
     }
 
     /// Walks the value that the one pattern at `site` is matched against.

@@ -27,9 +27,15 @@ pub(crate) fn expand(arguments: TokenStream) -> Result<TokenStream, String> {
     let mut files = folder::read(&package, &root)?;
 
     let options = Options::new(EDITION, "").embedded("", 0);
-    let compiled = reachable(&files, &options).map_err(|error| error.to_string())?;
+    let mut compiled = reachable(&files, &options).map_err(|error| error.to_string())?;
+    for path in &settings.skipped {
+        let position = files.iter().position(|file| file.path == *path);
+        let unknown =
+            || format!("cannot skip `{path}`: give a source file's path from the package");
+        compiled.remove(&position.ok_or_else(unknown)?);
+    }
     let chosen = compiled.iter().map(|it| files[*it].clone()).collect();
-    let (program, probes) = description::instrument(chosen, &settings.library)?;
+    let (program, probes) = description::instrument(chosen, &settings)?;
     for (position, text) in compiled.into_iter().zip(program.render()) {
         files[position].text = text;
     }

@@ -1,6 +1,7 @@
 //! A mutant that is edited into the real source gets the same verdict from `cargo test`.
 
 use std::fs;
+use std::process::Command;
 use std::time::Instant;
 
 use rand::SeedableRng;
@@ -9,7 +10,9 @@ use rand_pcg::Pcg64Mcg;
 use suitesmith::mutate::{Judges, Options, Report, mutate_all};
 use suitesmith::project::Package;
 
-use crate::{Result, cargo};
+use crate::Result;
+
+const LONGEST: &str = "120s";
 
 pub fn check(members: &[Package], judges: Judges, size: usize) -> Result<bool> {
     let is_whole = judges == Judges::Workspace;
@@ -32,7 +35,11 @@ pub fn check(members: &[Package], judges: Judges, size: usize) -> Result<bool> {
         if is_whole { "--workspace" } else { "--tests" },
     );
     let succeeds = |flag: &str| -> Result<bool> {
-        let mut command = cargo(package, "test");
+        // A procedural macro can keep the compiler busy for ever.
+        let mut command = Command::new("timeout");
+        command
+            .args([LONGEST, "cargo", "test"])
+            .current_dir(package.root());
         // Lints such as `unconditional_panic` would refuse some edits.
         command.env("RUSTFLAGS", "--cap-lints=allow");
         Ok(command.args([scope, flag]).output()?.status.success())
@@ -51,7 +58,8 @@ pub fn check(members: &[Package], judges: Judges, size: usize) -> Result<bool> {
         let path = report.root.join(&source.path);
         fs::write(&path, report.edit(mutant).apply())?;
         let compiles = succeeds("--no-run")?;
-        let fails = !succeeds(&format!("--config=target.'cfg(all())'.runner='{runner}'"))?;
+        let fails =
+            !compiles || !succeeds(&format!("--config=target.'cfg(all())'.runner='{runner}'"))?;
         fs::write(&path, &source.text)?;
 
         sampled += 1;

@@ -98,3 +98,15 @@ fn a_function_may_have_the_name_of_a_module() {
         .unwrap();
     assert_eq!(broken.unwrap().input, 200);
 }
+
+#[suitesmith::instrument]
+fn settle(stack: &mut [usize], low: &mut u8, high: &mut u8) -> [bool; 2] {
+    let top = &mut stack[0];
+    *top += 1;
+    [*top < stack.iter().sum(), low > high]
+}
+
+#[test]
+fn a_comparison_borrows_no_more_than_it_did() {
+    assert_eq!(settle(&mut [1, 1], &mut 3, &mut 4), [true, false]);
+}

@@ -33,6 +33,9 @@ impl Room {
             });
             let seen = (u32::MAX - left) as usize;
             most = most.max(bytes);
+            if most * MARGIN > MAX_TAIL {
+                return None;
+            }
             // A shuffle or a selector forks the generator alone, which no sentry sees.
             unseen = (skipped / words_of_a_fork.max(1))
                 .saturating_sub(seen)

@@ -341,6 +341,24 @@ mod solver {
         solver.set_deadline(None);
         let paths = explorer.finish(&mut solver).unwrap();
         assert_eq!(paths[0].end, End::Returned(Value::Integer(2)));
-        assert!(solver.undecided() == 1 && !explorer.is_exhaustive());
+        assert!(solver.undecided() == 2 && !explorer.is_exhaustive());
+    }
+
+    #[test]
+    #[ignore = "needs z3"]
+    fn an_undecided_query_is_asked_again_while_there_is_time() {
+        let lowered = Lowered::of(
+            "fn f(p: u16, q: u16) -> u8 { if p as u64 * q as u64 == 1009 * 1013 { 1 } else { 2 } }",
+        );
+        let mut solver = Solver::z3().unwrap().timeout(Duration::from_millis(1));
+        solver.set_deadline(Some(Instant::now() + Duration::from_secs(600)));
+        let mut explorer = Explorer::function(&lowered.program, 0, Limits::default()).unwrap();
+        let paths = explorer.finish(&mut solver).unwrap();
+        assert!(
+            paths
+                .iter()
+                .any(|it| it.end == End::Returned(Value::Integer(1)))
+        );
+        assert!(solver.undecided() > 0 && explorer.is_exhaustive());
     }
 }

@@ -1,6 +1,7 @@
 //! The two case studies of FAexGA: searches for inputs on which a faulty program answers wrongly.
 //!
-//! Run it with `cargo run --release -p suitesmith-search --example faexga`.
+//! Run it with `cargo run --release -p suitesmith-search --example faexga [RUNS]`. The paper
+//! has 20 runs, which is the default.
 
 mod boolean;
 mod credit;
@@ -15,13 +16,13 @@ use suitesmith_search::{Algorithm, Error, Selection};
 use boolean::Expression;
 use credit::Fault;
 
-const RUNS: u64 = 20;
 const GENERATIONS: u64 = 200;
 const POPULATION: usize = 100;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let runs = std::env::args().nth(1).map_or(Ok(20), |it| it.parse())?;
     println!("Boolean expressions of 100 inputs, with one operator flipped\n");
-    table(&BitStrings::new(100), |run| {
+    table(runs, &BitStrings::new(100), |run| {
         let rng = &mut stream(run, 1);
         let right = Expression::random(0..100, rng);
         let wrong = right.with_one_flip(rng);
@@ -29,7 +30,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     })?;
 
     println!("\nCredit approval, with one of five faults\n");
-    table(&credit::applicants()?, |run| {
+    table(runs, &credit::applicants()?, |run| {
         let fault = Fault::ALL[run as usize % Fault::ALL.len()];
         disagreement(
             |x: &Vec<_>| credit::limit(x, None),
@@ -40,7 +41,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 }
 
 /// Runs every algorithm on the same faults with the same seeds.
-fn table<V, F>(inputs: &V, fault: impl Fn(u64) -> F) -> Result<(), Error>
+fn table<V, F>(runs: u64, inputs: &V, fault: impl Fn(u64) -> F) -> Result<(), Error>
 where
     V: Genes<Genome: Eq + Hash, Gene: PartialEq>,
     F: Fn(&V::Genome) -> bool,
@@ -76,10 +77,10 @@ where
                 .seed(run)
                 .run(algorithm, inputs, fault(run))
         };
-        let report = Report::new(&(0..RUNS).map(trial).collect::<Result<Vec<_>, _>>()?);
+        let report = Report::new(&(0..runs).map(trial).collect::<Result<Vec<_>, _>>()?);
         let percent = |share: Option<f64>| share.map(|share| 100.0 * share);
         let cells = [
-            (percent(Some(report.solved as f64 / RUNS as f64)), 0),
+            (percent(Some(report.solved as f64 / runs as f64)), 0),
             (percent(report.solutions), 1),
             (percent(report.unuse), 1),
             (report.distinct_failures, 0),

@@ -25,6 +25,8 @@ struct Queue {
     turns: VecDeque<(Arc<Trail>, usize)>,
     is_taken: bool,
     tries: u64,
+    /// Whether one of its turns is here for a second time.
+    has_retry: bool,
 }
 
 /// Ways take turns, so no loop can starve the code after it. Those never taken go first.
@@ -62,18 +64,38 @@ impl Frontier {
 
     pub fn pop(&mut self) -> Option<(Arc<Trail>, usize)> {
         let wait = |queue: &Queue| queue.tries + TAKEN * u64::from(queue.is_taken);
-        let is_wanted = |way: &Way| matches!(*way, Way::Condition(site, values) if self.wanted == Some((site, values & 1 == 1)));
         let way = *self
             .open()
-            .min_by_key(|(way, queue)| wait(queue) + TAKEN * u64::from(!is_wanted(way)))?
+            .min_by_key(|(way, queue)| wait(queue) + TAKEN * u64::from(!self.is_wanted(way)))?
             .0;
         let queue = self.ways.get_mut(&way)?;
         queue.tries += 1;
+        queue.has_retry = false;
         queue.turns.pop_front()
     }
 
-    /// Notes that the solver ran out of time on `way`.
+    fn is_wanted(&self, way: &Way) -> bool {
+        matches!(*way, Way::Condition(site, values) if self.wanted == Some((site, values & 1 == 1)))
+    }
+
+    /// Notes that the solver ran out of time on `way`, so that others go first.
     pub fn postpone(&mut self, way: Way) {
-        self.ways.entry(way).or_default().tries += UNDECIDED;
+        if !self.is_wanted(&way) {
+            self.ways.entry(way).or_default().tries += UNDECIDED;
+        }
+    }
+
+    /// Takes back a turn, to be tried again.
+    pub fn retry(&mut self, trail: Arc<Trail>, position: usize) {
+        let queue = self
+            .ways
+            .entry(trail.forks[position].way.opposite())
+            .or_default();
+        queue.turns.push_back((trail, position));
+        queue.has_retry = true;
+    }
+
+    pub fn has_retries(&self) -> bool {
+        self.open().any(|(_, queue)| queue.has_retry)
     }
 }

@@ -114,6 +114,11 @@ impl<'p> Explorer<'p> {
                 Turn::Taken => found.extend(self.run(position + 1)),
                 Turn::Infeasible => {}
                 Turn::Undecided => {
+                    self.frontier.postpone(forks[position].way.opposite());
+                    self.frontier.retry(trail, position);
+                    break;
+                }
+                Turn::Abandoned => {
                     self.has_gaps = true;
                     self.frontier.postpone(forks[position].way.opposite());
                     break;
@@ -139,6 +144,11 @@ impl<'p> Explorer<'p> {
         let is_done =
             self.frontier.is_empty() || self.pairs.as_ref().is_some_and(Pairs::is_complete);
         self.paths > 0 && (is_full || is_done || self.has_arrived)
+    }
+
+    /// Whether it holds a query that ran out of time, which it will ask again with more.
+    pub fn has_undecided(&self) -> bool {
+        !self.is_finished() && self.frontier.has_retries()
     }
 
     /// Whether it has followed every path to its end, so that what it has not found is infeasible

@@ -23,7 +23,10 @@ pub enum Turn {
     /// The inputs of the terms now take it.
     Taken,
     Infeasible,
+    /// The solver ran out of time, and can be given more.
     Undecided,
+    /// It ran out of time, and there is no more.
+    Abandoned,
 }
 
 impl Queries {
@@ -51,14 +54,22 @@ impl Queries {
         };
         let (variables, indices): (Vec<_>, Vec<_>) = cone.iter().filter_map(index).unzip();
 
-        if !self.answers.contains_key(&constraints) {
-            let answer = solver.solve(terms, &constraints, &variables)?;
+        let limit = match self.answers.get(&constraints) {
+            None => Some(solver.first_limit()),
+            Some(Answer::Unknown(had)) => solver.next_limit(*had),
+            Some(_) => None,
+        };
+        if let Some(limit) = limit {
+            let answer = solver.solve(terms, &constraints, &variables, limit)?;
             self.answers.insert(constraints.clone(), answer);
         }
         let values = match &self.answers[&constraints] {
             Answer::Sat(values) => values,
             Answer::Unsat => return Ok(Turn::Infeasible),
-            Answer::Unknown => return Ok(Turn::Undecided),
+            Answer::Unknown(had) if solver.next_limit(*had).is_some() => {
+                return Ok(Turn::Undecided);
+            }
+            Answer::Unknown(_) => return Ok(Turn::Abandoned),
         };
         let old = terms.inputs.clone();
         for (index, value) in indices.iter().zip(values) {

@@ -13,6 +13,8 @@ use crate::term::{Term, Terms};
 const GRACE: Duration = Duration::from_secs(1);
 /// One query may take one of this many shares of the time to the deadline.
 const SHARES: u32 = 4;
+/// A query that was undecided may take one of this many.
+const RETRY_SHARES: u32 = 2;
 /// How long it may take to start and say hello.
 const GREETING: Duration = Duration::from_secs(20);
 
@@ -31,7 +33,8 @@ pub(crate) enum Answer {
     /// A value for each of the variables asked for.
     Sat(Vec<u128>),
     Unsat,
-    Unknown,
+    /// With the time that it had.
+    Unknown(Duration),
 }
 
 impl Solver {
@@ -46,14 +49,16 @@ impl Solver {
         })
     }
 
-    /// Sets the time limit of each query. The default is 5 s.
+    /// Sets the time limit of each query. The default is 5 s. An undecided one is asked again with
+    /// twice its time: once, or for as long as a deadline leaves room.
     #[must_use]
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.timeout = timeout;
         self
     }
 
-    /// Asks nothing after this moment, and gives no query more than a quarter of the time until then.
+    /// Asks nothing after this moment, and gives a new query at most a quarter of the time until
+    /// then, and an undecided one half.
     pub fn set_deadline(&mut self, deadline: Option<Instant>) {
         self.deadline = deadline;
     }
@@ -73,17 +78,30 @@ impl Solver {
             .is_some_and(|deadline| deadline <= Instant::now())
     }
 
+    /// The time that a new query gets.
+    pub(crate) fn first_limit(&self) -> Duration {
+        self.within(self.timeout, SHARES)
+    }
+
+    /// The time for a query that was undecided after `had`, if there is more for it.
+    pub(crate) fn next_limit(&self, had: Duration) -> Option<Duration> {
+        let limit = self.within(had.saturating_mul(2), RETRY_SHARES);
+        (limit > had && (self.deadline.is_some() || had <= self.timeout)).then_some(limit)
+    }
+
+    fn within(&self, limit: Duration, shares: u32) -> Duration {
+        let left = |deadline: Instant| deadline.saturating_duration_since(Instant::now());
+        (self.deadline).map_or(limit, |deadline| limit.min(left(deadline) / shares))
+    }
+
     /// Looks for values of `variables` under which every constraint is 1.
     pub(crate) fn solve(
         &mut self,
         terms: &Terms,
         constraints: &[Term],
         variables: &[Term],
+        limit: Duration,
     ) -> Result<Answer, Error> {
-        let left = self
-            .deadline
-            .map(|it| it.saturating_duration_since(Instant::now()));
-        let limit = left.map_or(self.timeout, |left| (left / SHARES).min(self.timeout));
         let milliseconds = limit.as_millis().clamp(1, u32::MAX.into());
         let assertion = smtlib::assertion(terms, constraints);
         let query = format!(
@@ -95,16 +113,19 @@ impl Solver {
         let mut process = self.process.take().map_or_else(start, Ok)?;
         let answer = match process.ask(&query, limit.saturating_add(GRACE)).as_deref() {
             Some("unsat") => Answer::Unsat,
-            Some("sat") => model(&mut process, terms, variables)?,
-            Some("unknown") | None => Answer::Unknown,
+            Some("sat") => {
+                let values = model(&mut process, terms, variables)?;
+                values.map_or(Answer::Unknown(limit), Answer::Sat)
+            }
+            Some("unknown") | None => Answer::Unknown(limit),
             Some(reply) if reply.contains("canceled") || reply.contains("memory") => {
-                Answer::Unknown
+                Answer::Unknown(limit)
             }
             Some(reply) => return Err(Error::Reply(reply.to_owned())),
         };
         match answer {
             // It may be stuck, and what it learnt would make later answers depend on the clock.
-            Answer::Unknown => self.undecided += 1,
+            Answer::Unknown(_) => self.undecided += 1,
             _ => self.process = Some(process),
         }
         Ok(answer)
@@ -122,17 +143,21 @@ fn start() -> Result<Process, Error> {
     }
 }
 
-fn model(process: &mut Process, terms: &Terms, variables: &[Term]) -> Result<Answer, Error> {
+fn model(
+    process: &mut Process,
+    terms: &Terms,
+    variables: &[Term],
+) -> Result<Option<Vec<u128>>, Error> {
     let names: Vec<_> = variables
         .iter()
         .map(|it| smtlib::name(terms, *it))
         .collect();
     let Some(reply) = process.ask(&format!("(get-value ({}))", names.join(" ")), GRACE) else {
-        return Ok(Answer::Unknown);
+        return Ok(None);
     };
     let values = smtlib::values(&reply);
     if values.len() == variables.len() {
-        Ok(Answer::Sat(values))
+        Ok(Some(values))
     } else {
         Err(Error::Reply(reply))
     }

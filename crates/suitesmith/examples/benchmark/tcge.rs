@@ -54,15 +54,17 @@ pub fn run(package: &Package, seed: u64) -> Result {
         .iter()
         .for_each(|it| println!("| {} |", it.cells().join(" | ")));
 
-    let rules = [
-        ("the default rule", Rule::default()),
+    let default = measured.dataset(&Rule::default())?;
+    let simple = measured.dataset(&Rule::new([["decision"], ["time"]]))?;
+    let datasets = [
         (
-            "decision coverage, then time",
-            Rule::new([["decision"], ["time"]]),
+            "the default rule, with coverage scaled in each list",
+            scaled(&default)?,
         ),
+        ("the default rule", default),
+        ("decision coverage, then time", simple),
     ];
-    for (name, rule) in rules {
-        let data = measured.dataset(&rule)?;
+    for (name, data) in datasets {
         let nine = k_fold(&data, FOLDS, seed)?;
         let three: Vec<_> = (0..FOLDS).map(|first| three_from(&nine, first)).collect();
         let row =
@@ -88,6 +90,31 @@ pub fn run(package: &Package, seed: u64) -> Result {
         }
     }
     Ok(())
+}
+
+/// The same labels, with the six coverages moved and stretched alike in each list, so that their
+/// mean is at most 1 and small leads show as they do in time and test count.
+fn scaled(data: &Dataset) -> Result<Dataset> {
+    const COVERAGES: usize = 6;
+    let mut values = data.table().values().to_owned();
+    let mut lists = vec![0; values.nrows()];
+    for (number, rows) in data.lists().iter().enumerate() {
+        for column in 0..COVERAGES {
+            let least = rows
+                .iter()
+                .map(|row| values[[*row, column]])
+                .fold(1.0, f32::min);
+            rows.iter().for_each(|row| values[[*row, column]] -= least);
+        }
+        let mean = |row: &usize| values.row(*row).iter().take(COVERAGES).sum::<f32>() / 6.0;
+        let greatest = rows.iter().map(mean).fold(f32::EPSILON, f32::max);
+        for &row in rows {
+            (0..COVERAGES).for_each(|column| values[[row, column]] /= greatest);
+            lists[row] = number;
+        }
+    }
+    let table = Table::new(data.table().names(), values)?;
+    Ok(Dataset::new(table, data.labels().to_vec(), lists)?)
 }
 
 /// The paper's settings for trees. Its rate for ListNet is for plain descent, and ours is Adam.

@@ -1,6 +1,6 @@
 //! A search that hands its stalled goals to the solver.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,7 @@ use suitesmith_core::GoalId;
 use suitesmith_core::sequence::{Sequences, Test};
 use suitesmith_fitness::criteria::Branch;
 use suitesmith_search::{Algorithm, Halt, Individual, Search};
-use suitesmith_symbolic::{Aim, Calls};
+use suitesmith_symbolic::{Aim, Calls, Explorer};
 
 use super::Symbolic;
 use crate::effort::Effort;
@@ -41,6 +41,8 @@ pub struct Assisted<'s> {
     /// The goals that are branches, which the solver can aim at. Without them it takes any goal.
     branches: Option<(Range<GoalId>, Branch)>,
     stalls: BTreeMap<GoalId, Stall>,
+    /// The goals whose queries ran out of time. They go on while no other goal has stalled.
+    undecided: VecDeque<(GoalId, Test, Explorer<'s>)>,
     next_look: u64,
     started: Instant,
     solving: Duration,
@@ -60,6 +62,7 @@ impl<'s> Assisted<'s> {
             effort,
             branches,
             stalls: BTreeMap::new(),
+            undecided: VecDeque::new(),
             next_look: 0,
             started: Instant::now(),
             solving: Duration::ZERO,
@@ -103,6 +106,17 @@ impl<'s> Assisted<'s> {
         Some(goal)
     }
 
+    /// The goal to hand over now, with the test nearest to it and the exploration of that.
+    fn next(&mut self, search: &Search<'_, Sequences>) -> Option<(GoalId, Test, Explorer<'s>)> {
+        let Some(goal) = self.stalled(search) else {
+            (self.undecided).retain(|(goal, ..)| search.active().contains(goal));
+            return self.undecided.pop_front();
+        };
+        let test = search.nearest(goal)?.0.genome().clone();
+        let explorer = self.calls.explore(&test, self.symbolic.limits);
+        Some((goal, test, explorer.aim(self.aim(goal))))
+    }
+
     fn aim(&self, goal: GoalId) -> Aim {
         let outcome = self
             .branches
@@ -116,6 +130,7 @@ impl Algorithm<Sequences> for Assisted<'_> {
     fn start(&mut self, search: &mut Search<'_, Sequences>) -> Result<(), Halt> {
         self.symbolic.start(self.effort);
         self.stalls.clear();
+        self.undecided.clear();
         self.next_look = 0;
         self.started = Instant::now();
         self.solving = Duration::ZERO;
@@ -130,20 +145,18 @@ impl Algorithm<Sequences> for Assisted<'_> {
             return Ok(());
         }
         self.next_look = search.evaluations() + PAUSE;
-        let nearest = |goal| Some((goal, search.nearest(goal)?.0.genome().clone()));
-        let Some((goal, test)) = self.stalled(search).and_then(nearest) else {
+        let Some((goal, test, mut explorer)) = self.next(search) else {
             return Ok(());
         };
 
         let begun = Instant::now();
-        let mut explorer = self
-            .calls
-            .explore(&test, self.symbolic.limits)
-            .aim(self.aim(goal));
         let solved = self
             .symbolic
             .advance(&self.calls, (&test, &mut explorer), TURNS, search)?;
         self.solving += begun.elapsed();
+        if explorer.has_undecided() {
+            self.undecided.push_back((goal, test, explorer));
+        }
         if let Some(winner) = solved
             .into_iter()
             .find(|it| it.evaluation().covered.contains(&goal))

@@ -118,7 +118,6 @@ fn the_upper_half_of_u128_is_tried_and_shrunk() {
 #[test]
 fn a_type_with_no_values_is_an_error() {
     #[derive(Debug, Input)]
-    #[expect(clippy::reversed_empty_ranges)]
     struct Empty(#[input(range = 3..3)] u8);
     #[derive(Debug, Input)]
     struct Endless(Box<Endless>);

@@ -12,6 +12,8 @@ mod rank;
 #[cfg(unix)]
 mod real;
 #[cfg(unix)]
+mod released;
+#[cfg(unix)]
 mod support;
 #[cfg(unix)]
 mod trial;

@@ -2,7 +2,6 @@
 
 mod tree;
 
-use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use suitesmith_core::{Construction, GoalId};
 
@@ -48,7 +47,13 @@ impl<V: Construction> Algorithm<V> for Mcts<V::Genome> {
     fn step(&mut self, search: &mut Search<'_, V>) -> Result<(), Halt> {
         let (settings, variation) = (&self.settings, search.variation());
         let open = self.pursuit.take().filter(|it| !search.is_covered(it.goal));
-        let mut pursuit = open.unwrap_or_else(|| Pursuit::new(settings, search));
+        let mut pursuit = open.unwrap_or_else(|| Pursuit {
+            goal: search.random_goal().unwrap_or_default(),
+            trees: vec![Tree::new(variation.start()); settings.trees],
+            simulations: 0,
+            moves: 0,
+            record: (0.0, 0),
+        });
 
         let (mut leaves, mut rollouts) = (Vec::new(), Vec::new());
         for tree in &mut pursuit.trees {
@@ -72,25 +77,6 @@ impl<V: Construction> Algorithm<V> for Mcts<V::Genome> {
 }
 
 impl<G: Clone + PartialEq> Pursuit<G> {
-    fn new<V: Construction<Genome = G>>(
-        settings: &MctsSettings,
-        search: &mut Search<'_, V>,
-    ) -> Self {
-        let goal = search.random_goal().unwrap_or_default();
-        let is_warm = settings.warm > 0.0 && search.rng().random_bool(settings.warm);
-        let root = match search.nearest(goal) {
-            Some((nearest, _)) if is_warm => nearest.genome().clone(),
-            _ => search.variation().start(),
-        };
-        Self {
-            goal,
-            trees: vec![Tree::new(root); settings.trees],
-            simulations: 0,
-            moves: 0,
-            record: (0.0, 0),
-        }
-    }
-
     /// Moves to the best child of the roots, or gives the goal up.
     fn advance(mut self, settings: &MctsSettings) -> Option<Self> {
         let (prefix, reward) = tree::best_move(&self.trees)?;
@@ -114,7 +100,6 @@ pub struct MctsSettings {
     simulations: usize,
     depth: usize,
     patience: usize,
-    warm: f64,
 }
 
 impl Default for MctsSettings {
@@ -125,7 +110,6 @@ impl Default for MctsSettings {
             simulations: 16,
             depth: 256,
             patience: 4,
-            warm: 0.0,
         }
     }
 }
@@ -142,15 +126,11 @@ impl MctsSettings {
         depth: usize,
         /// The moves without a better mean reward before a goal is given up. The default is 4.
         patience: usize,
-        /// The probability that the root for a goal is the genome nearest to it so far, and not an
-        /// empty one. The default is 0, as in the paper.
-        warm: f64,
     }
 
     fn check(&self) -> Result<(), Error> {
         let holds = self.exploration.is_finite() && self.exploration >= 0.0;
         settings::require(holds, "exploration", "finite, and 0 or more")?;
-        settings::probability("warm", self.warm)?;
         settings::count("trees", self.trees, 1)?;
         settings::count("simulations", self.simulations, 1)?;
         settings::count("depth", self.depth, 1)?;

@@ -30,10 +30,11 @@ pub mod probe;
 pub mod record;
 #[cfg(unix)]
 mod shared;
+#[cfg(not(suitesmith_no_worker))]
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod wire;
-#[cfg(unix)]
+#[cfg(all(unix, not(suitesmith_no_worker)))]
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod worker;
@@ -48,6 +49,10 @@ pub const STANDALONE_CFGS: &[&str] = &["suitesmith_const"];
 /// and a build slower.
 #[doc(hidden)]
 pub const INLINE_CFG: &str = "suitesmith_inline";
+
+/// The `--cfg` name that leaves the worker out, which takes a third off the build.
+#[doc(hidden)]
+pub const NO_WORKER_CFG: &str = "suitesmith_no_worker";
 
 macro_rules! sources {
     ($($path:literal,)*) => { &[$(($path, include_str!($path))),*] };

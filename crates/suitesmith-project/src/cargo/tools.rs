@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use suitesmith_runtime::{INLINE_CFG, SOURCES, STANDALONE_CFGS};
+use suitesmith_runtime::{INLINE_CFG, NO_WORKER_CFG, SOURCES, STANDALONE_CFGS};
 
 use super::orders::{RUNNER, RUNTIME, RUSTDOC};
 use super::spare::STAND_IN;
@@ -57,24 +57,35 @@ impl Shim {
 pub(super) fn runtime(
     package: &Package,
     survey: &Survey,
-    is_inline: bool,
+    has_worker: bool,
 ) -> Result<PathBuf, Error> {
     const WHAT: &str = "the runtime";
     let mut question = Command::new(&survey.rustc);
     question.current_dir(package.root()).arg("-vV");
     let version = question.output().doing("run", &survey.rustc)?.stdout;
-    let key = format!("{} {:?} {is_inline}", version.escape_ascii(), survey.target);
+    let key = format!(
+        "{} {:?} {has_worker}",
+        version.escape_ascii(),
+        survey.target
+    );
     let folder = build_once(package, "runtime", &key, SOURCES, |folder| {
         let stable = || {
             let mut command = compiler(package, &survey.rustc, &folder.join("src/lib.rs"));
             command.args([
                 "--crate-type=rlib",
                 "-Copt-level=3",
+                // One unit takes two thirds of the CPU time of many.
+                "-Ccodegen-units=1",
                 "--crate-name",
                 RUNTIME,
             ]);
             command.args(survey.target.iter().flat_map(|it| ["--target", it]));
-            command.args(is_inline.then(|| format!("--cfg={INLINE_CFG}")));
+            let cfg = if has_worker {
+                INLINE_CFG
+            } else {
+                NO_WORKER_CFG
+            };
+            command.args(["--cfg", cfg]);
             command.arg("--out-dir").arg(folder);
             command
         };

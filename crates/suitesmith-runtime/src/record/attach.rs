@@ -147,6 +147,7 @@ impl Local {
     /// Also records the program whose probes give `base` for site 0, as these sites of the layout.
     #[doc(hidden)]
     pub fn include(&mut self, base: u64, sites: std::ops::Range<u32>) {
+        self.memory.memory().header.has_neighbours.set(1);
         self.neighbours.push(Neighbour {
             base,
             first: sites.start,

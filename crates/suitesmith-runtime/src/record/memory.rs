@@ -39,6 +39,7 @@ pub(crate) struct Header {
     pub allocations: U32,
     pub awaits_entry: U8,
     pub out_of_fuel: U8,
+    pub has_neighbours: U8,
     pub pairs: Pairs,
 }
 
@@ -147,6 +148,9 @@ impl<'a> Memory<'a> {
         let index = site.wrapping_sub(self.header.base.get());
         if index < self.slots.len() as u64 {
             return Some((index as u32, &self.slots[index as usize]));
+        }
+        if self.header.has_neighbours.get() == 0 {
+            return None;
         }
         let index = neighbours::index(site)?;
         Some((index, self.slots.get(index as usize)?))

@@ -6,6 +6,7 @@ use syn::{Block, Expr, Local, Stmt};
 use super::Body;
 use crate::patch::{Bytes, Form, Risk};
 use crate::syntax::outer_attributes;
+use crate::syntax::shape::outlasts_its_block;
 
 impl Body<'_> {
     pub(super) fn block(&mut self, block: &Block, returned: bool) {
@@ -91,6 +92,10 @@ impl Body<'_> {
                 let bytes = body.source.attributed(expr);
                 let (site, hit) = body.start_statement(&bytes);
                 body.add_new(&[site], Form::new(Risk::None).lead(&bytes, hit));
+                // As a statement, `{ f }(x)` would end at its brace.
+                if outlasts_its_block(expr) {
+                    body.add_new(&[], Form::new(Risk::None).wrap(&bytes, "(", ")"));
+                }
                 body.result(expr, returned);
             }),
         }

@@ -30,6 +30,29 @@ pub(crate) fn root(expr: &Expr) -> &Expr {
     }
 }
 
+/// Whether it starts with a block, an `if` or their like, and goes on after that.
+pub(crate) fn outlasts_its_block(expr: &Expr) -> bool {
+    use Expr::{Block, Const, ForLoop, If, Loop, Match, Unsafe, While};
+    let first = match expr {
+        Expr::Assign(it) => &it.left,
+        Expr::Binary(it) => &it.left,
+        Expr::Call(it) => &it.func,
+        Expr::Cast(it) => &it.expr,
+        Expr::Index(it) => &it.expr,
+        Expr::Field(it) => &it.base,
+        Expr::MethodCall(it) => &it.receiver,
+        Expr::Try(it) => &it.expr,
+        Expr::Range(syn::ExprRange {
+            start: Some(it), ..
+        }) => it,
+        _ => return false,
+    };
+    matches!(
+        **first,
+        Block(_) | Const(_) | ForLoop(_) | If(_) | Loop(_) | Match(_) | Unsafe(_) | While(_)
+    ) || outlasts_its_block(first)
+}
+
 /// Whether it is made of literals and constants alone, so that a borrow of it may last for ever.
 pub(crate) fn is_promotable(expr: &Expr) -> bool {
     match unparenthesised(expr) {

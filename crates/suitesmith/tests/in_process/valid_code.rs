@@ -110,3 +110,13 @@ fn settle(stack: &mut [usize], low: &mut u8, high: &mut u8) -> [bool; 2] {
 fn a_comparison_borrows_no_more_than_it_did() {
     assert_eq!(settle(&mut [1, 1], &mut 3, &mut 4), [true, false]);
 }
+
+#[suitesmith::instrument]
+fn bumped(numbers: [u8; 2]) -> [u8; 2] {
+    numbers.map(|it| if it > 4 { 10 } else { 20 } + it)
+}
+
+#[test]
+fn a_closure_may_go_on_after_a_block() {
+    assert_eq!(bumped([1, 5]), [21, 15]);
+}

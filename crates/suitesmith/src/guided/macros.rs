@@ -60,7 +60,9 @@ macro_rules! __guided_case {
             file: ::core::file!(),
             package: ::core::option_env!("CARGO_MANIFEST_DIR"),
         };
-        let result = property.run(&($($strategy,)+), $($capture)? |($($pattern,)+)| {
+        #[allow(unused_imports)]
+        use $crate::guided::__support::Unchanged as _;
+        let result = property.run(&($($crate::guided::__support::Argument($strategy).steerable(),)+), $($capture)? |($($pattern,)+)| {
             let (): () = $body;
             ::core::result::Result::Ok(())
         });

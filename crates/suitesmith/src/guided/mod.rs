@@ -16,6 +16,7 @@
 mod macros;
 mod one_of;
 mod property;
+mod text;
 
 pub use proptest::prelude::*;
 
@@ -33,6 +34,7 @@ pub mod __support {
 
     pub use super::one_of::OneOf;
     pub use super::property::Property;
+    pub use super::text::{Argument, Unchanged};
 
     /// `instrument_crate!` defines the same name at the crate's root, which then hides this one.
     pub mod unprobed {

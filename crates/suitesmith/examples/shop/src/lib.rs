@@ -35,6 +35,14 @@ pub enum Voucher {
     Coupon(#[cfg_attr(test, input(range = 0..1_000_000))] u64),
 }
 
+/// The voucher that a customer has typed.
+pub fn voucher(text: &str) -> Option<Voucher> {
+    match text.strip_prefix("SHOP-")? {
+        "HALF" => Some(Voucher::Percent(50)),
+        number => number.parse().ok().map(Voucher::Coupon),
+    }
+}
+
 /// The price before any discount, in cents.
 pub fn subtotal(order: &Order) -> u64 {
     order.lines.iter().map(|it| it.cents * it.quantity).sum()

@@ -66,4 +66,15 @@ suitesmith::guided::proptest! {
     fn a_guided_property_test_finds_it_too(order in orders()) {
         prop_assert!(is_fair(order));
     }
+
+    #[test]
+    #[should_panic(expected = r#"guided cases: on ("SHOP-HALF",)"#)]
+    fn any_text_reaches_the_words_of_a_parser(text: String) {
+        prop_assert!(!matches!(voucher(&text), Some(Voucher::Percent(_))));
+    }
+
+    #[test]
+    fn a_guided_text_keeps_to_its_pattern(text in "[A-Z]{0,12}") {
+        prop_assert!(voucher(&text).is_none() && text.len() <= 12);
+    }
 }

@@ -38,8 +38,9 @@ impl<'a> Mutator<'a> {
             });
         match (rng.random_range(0..10), pair) {
             (0..3, Some((seen, wanted))) if self.replace(bytes, seen, wanted, rng) => {}
-            (0..7, _) => self.change_word(bytes, pair, rng),
-            _ => self.change_length(bytes, rng),
+            (0..6, _) => self.change_word(bytes, pair, rng),
+            (6 | 7, _) => self.change_length(bytes, rng),
+            _ => self.insert_text(bytes, rng),
         }
         bytes.truncate(MAX_BYTES);
     }
@@ -133,16 +134,28 @@ impl<'a> Mutator<'a> {
         let from = self.position(bytes.len(), rng);
         let piece = bytes[from..bytes.len().min(from + length)].to_vec();
         let end = bytes.len().min(at + length);
-        let (old, new) = match (rng.random_range(0..7), self.constants.choose(rng)) {
-            (0, _) => (at..end, Vec::new()),
-            (1, _) => (at..bytes.len(), Vec::new()),
-            (2, _) => (at..at, piece),
-            (3, _) => (at..bytes.len().min(at + piece.len()), piece),
-            (4, _) => (from..from, piece.repeat(rng.random_range(1..=8))),
-            (5, Some(constant)) => (at..at, self.spell(constant, self.grain.max(2))),
+        let (old, new) = match rng.random_range(0..6) {
+            0 => (at..end, Vec::new()),
+            1 => (at..bytes.len(), Vec::new()),
+            2 => (at..at, piece),
+            3 => (at..bytes.len().min(at + piece.len()), piece),
+            4 => (from..from, piece.repeat(rng.random_range(1..=8))),
             _ => (at..at, (0..length).map(|_| rng.random()).collect()),
         };
         bytes.splice(old, new);
+    }
+
+    /// Adds a literal of the code, or some of one character.
+    fn insert_text(&self, bytes: &mut Vec<u8>, rng: &mut Rng) {
+        let at = self.position(bytes.len(), rng);
+        let new = match self.constants.choose(rng).filter(|_| rng.random()) {
+            Some(constant) => self.spell(constant, self.grain),
+            None => {
+                let character = Constant::Char(rng.random_range(' '..='~'));
+                (self.spell(&character, self.grain)).repeat(1 << rng.random_range(0..4))
+            }
+        };
+        bytes.splice(at..at, new);
     }
 
     /// The start of a choice, up to `most`.

@@ -6,4 +6,5 @@ mod room;
 mod searched;
 mod steering;
 
+pub(crate) use room::word;
 pub use searched::{Searched, SearchedTree};

@@ -74,7 +74,7 @@ fn cost(seed: u8, action: impl FnOnce(&mut TestRunner)) -> (usize, usize) {
 }
 
 /// The generator's next four bytes.
-pub(super) fn word(runner: &mut TestRunner) -> u32 {
+pub(crate) fn word(runner: &mut TestRunner) -> u32 {
     let tree = proptest::num::u32::ANY.new_tree(runner);
     tree.map_or(0, |it| it.current())
 }

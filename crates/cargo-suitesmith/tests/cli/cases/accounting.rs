@@ -108,7 +108,10 @@ fn lcov_keeps_generic_impls_apart_and_sarif_starts_at_the_repository() {
 fn code_that_is_hard_to_probe_is_measured_or_named() {
     let case = Case::new("hard-to-probe");
     let mutated = case.run("mutate").stdout;
-    assert!(mutated.contains("18 killed, 1 survived, 6 set apart"), "{mutated}");
+    assert!(
+        mutated.contains("18 killed, 1 survived, 6 set apart"),
+        "{mutated}"
+    );
     let generated = case.run("generate --evaluations 20000 --no-laws").stdout;
     assert!(generated.contains("5 of 5 functions"), "{generated}");
     assert!(generated.contains("promoted does not compile with all its probes"));

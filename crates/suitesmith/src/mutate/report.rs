@@ -84,7 +84,7 @@ pub struct Mutant {
     pub is_kept: bool,
     /// Whether it is missed, and [accepted](super::Accepted) as such.
     pub is_accepted: bool,
-    /// What came of the [search](super::suggest) for a test that kills it.
+    /// What came of the [search](crate::suggest::suggest) for a test that kills it.
     pub suggestion: Option<Suggestion>,
 }
 

@@ -22,7 +22,7 @@ pub enum Error {
     /// Two scores cannot be compared.
     #[error("the scores are of different sources or mutants")]
     Incomparable,
-    /// [`Progress::is_cancelled`] said so.
+    /// [`Progress::is_cancelled`](super::Progress::is_cancelled) said so.
     #[error("interrupted")]
     Cancelled,
     /// The pattern of a `#[mutants::exclude_re]` is malformed.

@@ -7,6 +7,7 @@ mod builder;
 mod bytes;
 mod catalogue;
 mod fragments;
+mod fuzzed;
 mod inputs;
 mod literals;
 mod numbers;

@@ -24,6 +24,8 @@ mod variation;
 pub use crate::value::Value;
 pub use ownership::{Access, Plan, Step, Violation};
 pub use seeds::Seeds;
+#[doc(hidden)]
+pub use shrink::shorter;
 pub use test::{Arguments, Statement, Test};
 pub use variables::{Variable, Variables};
 pub use variation::Sequences;

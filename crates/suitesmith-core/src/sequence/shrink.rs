@@ -118,7 +118,8 @@ fn texts(text: &str) -> Vec<Value> {
 }
 
 /// Without everything, without each half, each quarter, and so on down to each item.
-fn shorter<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> {
+#[doc(hidden)]
+pub fn shorter<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> {
     let sizes = std::iter::successors(Some(items.len()), |size| Some(size / 2));
     sizes.take_while(|size| *size > 0).flat_map(move |size| {
         let starts = (0..items.len()).step_by(size);

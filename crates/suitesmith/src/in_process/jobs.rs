@@ -23,7 +23,7 @@ impl Explorer {
         let description = self.describe()?;
         let arguments = Arguments::new(&description)?;
         let session = self.session(&description, &arguments);
-        let found = self.cover_genomes(&session, call)?;
+        let found = self.cover_genomes(&description, &arguments, call)?;
         let inputs = found.inputs.iter().map(|it| session.value(it));
         let failures = found.failures.into_iter().map(|it| session.failure(it));
         Ok(Found {
@@ -60,12 +60,12 @@ impl Explorer {
 
     pub(super) fn cover_genomes<T: Input, R>(
         &self,
-        session: &Session<'_, Arguments<T>>,
+        description: &Description,
+        arguments: &Arguments<T>,
         mut call: impl FnMut(T) -> R + Send,
     ) -> Result<Found<Test>, Error> {
         self.on_large_stack(move || {
-            let session = self.session(session.description, session.space);
-            session.cover(&mut |input| {
+            self.session(description, arguments).cover(&mut |input| {
                 call(input);
                 Verdict::Holds
             })

@@ -30,3 +30,8 @@ pub(super) trait Space: Numeric + Construction + Inputs {
     /// Gives `None` if it was saved for another type.
     fn load(&self, saved: &Saved) -> Option<Self::Genome>;
 }
+
+/// The sizes of the steps that shrinking tries, the boldest first.
+pub(super) fn halvings(first: u128) -> impl Iterator<Item = u128> {
+    std::iter::successors(Some(first), |step| Some(step / 2)).take_while(|step| *step > 0)
+}

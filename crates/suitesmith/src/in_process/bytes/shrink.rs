@@ -1,11 +1,9 @@
 //! Shrinking a value through its bytes: fewer and lower ones mostly give a simpler value.
 
-use std::iter;
-
 use super::choices::Choices;
 use super::mutation::{read_word, write_word};
 use crate::in_process::allowance::Spent;
-use crate::in_process::space::Judge;
+use crate::in_process::space::{Judge, halvings};
 
 pub(super) fn shrink(best: &mut Choices, judge: &mut Judge<Choices>) -> Result<(), Spent> {
     loop {
@@ -20,10 +18,6 @@ pub(super) fn shrink(best: &mut Choices, judge: &mut Judge<Choices>) -> Result<(
     }
 }
 
-fn halvings(first: u64) -> impl Iterator<Item = u64> {
-    iter::successors(Some(first), |step| Some(step / 2)).take_while(|step| *step > 0)
-}
-
 /// Says whether `bytes` have become the best.
 fn offer(best: &mut Choices, bytes: Vec<u8>, judge: &mut Judge<Choices>) -> Result<bool, Spent> {
     let attempt = Choices::new(bytes, best.tail);
@@ -36,7 +30,7 @@ fn offer(best: &mut Choices, bytes: Vec<u8>, judge: &mut Judge<Choices>) -> Resu
 
 fn remove_stretches(best: &mut Choices, judge: &mut Judge<Choices>) -> Result<(), Spent> {
     // An item of a list takes a few bytes, and may start anywhere.
-    let long = halvings(best.bytes.len() as u64).filter(|it| *it > 9);
+    let long = halvings(best.bytes.len() as u128).filter(|it| *it > 9);
     for length in long.map(|it| it as usize).chain((1..=9).rev()) {
         let mut start = 0;
         while start + length <= best.bytes.len() {
@@ -52,10 +46,10 @@ fn remove_stretches(best: &mut Choices, judge: &mut Judge<Choices>) -> Result<()
 fn lower_words(best: &mut Choices, width: usize, judge: &mut Judge<Choices>) -> Result<(), Spent> {
     for start in (0..best.bytes.len().saturating_sub(width - 1)).step_by(width) {
         let place = start..start + width;
-        for step in halvings(read_word(&best.bytes[place.clone()])) {
+        for step in halvings(read_word(&best.bytes[place.clone()]).into()) {
             let mut bytes = best.bytes.clone();
             let word = &mut bytes[place.clone()];
-            if let Some(lower) = read_word(word).checked_sub(step) {
+            if let Some(lower) = read_word(word).checked_sub(step as u64) {
                 write_word(word, lower);
                 offer(best, bytes, judge)?;
             }

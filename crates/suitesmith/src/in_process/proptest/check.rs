@@ -11,9 +11,6 @@ use crate::in_process::failure::{self, Verdict};
 use crate::in_process::recorder::Recorder;
 use crate::in_process::{Cause, Checked, Error, Explorer, Failure};
 
-/// The steps of shrinking for which a fork surely has bytes.
-const BOUNDED_STEPS: usize = 2048;
-
 impl Explorer {
     /// As [`check`](Self::check), for the values of any strategy. It varies the random bytes behind
     /// them, so every value is one that the strategy could give, and shrinks as the strategy says.
@@ -90,17 +87,13 @@ fn shrink<T: ValueTree>(
     Grown {
         mut tree,
         mut forks,
-        is_bounded,
+        steps,
     }: Grown<T>,
     best: &mut Failure<T::Value>,
     mut run: impl FnMut(T::Value) -> Result<Verdict, Spent>,
 ) -> Result<(), Spent> {
     let mut has_failed = true;
-    for _ in 0..if is_bounded {
-        BOUNDED_STEPS
-    } else {
-        usize::MAX
-    } {
+    for _ in 0..steps {
         let step = || {
             if has_failed {
                 tree.simplify()

@@ -35,7 +35,7 @@ impl Explorer {
     ) -> Result<Searched<T>, Error> {
         let description = self.describe()?;
         let arguments = Arguments::new(&description)?;
-        let found = self.cover_genomes(&self.session(&description, &arguments), call)?;
+        let found = self.cover_genomes(&description, &arguments, call)?;
         let failures = found.failures.into_iter();
         let panics = failures.filter(|it| it.cause != Cause::OutOfFuel);
         let panics = panics.map(|it| it.input);

@@ -11,6 +11,8 @@ use crate::in_process::bytes::{Choices, Decoder};
 
 /// While a value shrinks, its forks make further values. They get this many times the bytes.
 const SHRINKING_ROOM: usize = 64;
+/// The steps of shrinking for which a fork surely has bytes.
+const BOUNDED_STEPS: usize = 2048;
 
 pub(super) struct Steering<'a, S> {
     strategy: &'a S,
@@ -23,8 +25,8 @@ pub(super) struct Steering<'a, S> {
 pub(super) struct Grown<T> {
     pub tree: T,
     pub forks: u32,
-    /// Whether it has forks that could run out of bytes.
-    pub is_bounded: bool,
+    /// The most steps that it may shrink by, since its forks could run out of bytes.
+    pub steps: usize,
 }
 
 impl<'a, S: Strategy> Steering<'a, S> {
@@ -75,7 +77,11 @@ impl<'a, S: Strategy> Steering<'a, S> {
         Some(tree.ok().map(|tree| Grown {
             tree,
             forks: left,
-            is_bounded: left < room.forks,
+            steps: if left < room.forks {
+                BOUNDED_STEPS
+            } else {
+                usize::MAX
+            },
         }))
     }
 
@@ -89,7 +95,7 @@ impl<'a, S: Strategy> Steering<'a, S> {
         Some(Grown {
             tree: self.strategy.new_tree(&mut runner).ok()?,
             forks: u32::MAX,
-            is_bounded: false,
+            steps: usize::MAX,
         })
     }
 }

@@ -6,7 +6,9 @@
 use std::iter;
 
 use suitesmith_core::api::{Api, Form, TypeId};
-use suitesmith_core::sequence::{Statement, Test, Value};
+use suitesmith_core::sequence::{Statement, Test, Value, shorter};
+
+use crate::in_process::space::halvings;
 
 /// Walks round the parts of the best input so far, until none of them can be made simpler.
 #[derive(Debug, Clone)]
@@ -134,7 +136,9 @@ fn simpler(value: &Value, api: &Api, ty: TypeId) -> Vec<Value> {
             },
             _,
         ) => Vec::new(),
-        (_, Value::Sequence(items)) => shorter(items),
+        (_, Value::Sequence(items)) => shorter(items)
+            .map(|it| Value::Sequence(it.into()))
+            .collect(),
         (Form::Variants(variants), Value::Variant(index, fields)) => {
             let weight = |it: &Value| match it {
                 Value::Variant(index, _) => (size(it), *index),
@@ -152,24 +156,6 @@ fn simpler(value: &Value, api: &Api, ty: TypeId) -> Vec<Value> {
         }
         _ => value.simpler(api, ty),
     }
-}
-
-fn halvings(first: u128) -> impl Iterator<Item = u128> {
-    iter::successors(Some(first), |step| Some(step / 2)).take_while(|step| *step > 0)
-}
-
-/// Without everything, without each half, each quarter, and so on down to each item.
-fn shorter(items: &[Value]) -> Vec<Value> {
-    let mut shorter = Vec::new();
-    for length in halvings(items.len() as u128).map(|it| it as usize) {
-        for start in (0..items.len()).step_by(length) {
-            let rest = items.iter().skip(start + length);
-            shorter.push(Value::Sequence(
-                items[..start].iter().chain(rest).cloned().collect(),
-            ));
-        }
-    }
-    shorter
 }
 
 /// The simplest value of a type that holds none of the types `around` it.
